@@ -1,0 +1,72 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocognit
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    gocognit:
+      min-complexity: 35
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^fmt\.Print.*$
+          msg: write to the writer that was passed in
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-naming
+        - name: error-strings
+        - name: exported
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: unused-parameter
+        - name: var-naming
+    # Imports run one way: cmd, plots, scenarios, sim and scheduler, faults, model.
+    depguard:
+      rules:
+        model-and-helpers:
+          files: ["${base-path}/model/**", "${base-path}/internal/**"]
+          deny:
+            - {pkg: github.com/streamsim/streamsim/faults, desc: imports run downwards}
+        below-the-planners:
+          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/sim/**"]
+          deny:
+            - {pkg: github.com/streamsim/streamsim/scheduler, desc: the simulator is the planners' independent check}
+        below-the-simulator:
+          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/scheduler/**"]
+          deny:
+            - {pkg: github.com/streamsim/streamsim/sim, desc: imports run downwards}
+        below-scenarios:
+          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/scheduler/**", "${base-path}/sim/**"]
+          deny:
+            - {pkg: github.com/streamsim/streamsim/scenarios, desc: imports run downwards}
+        below-plots:
+          files: [$all, "!${base-path}/cmd/**", "!${base-path}/plots/**"]
+          deny:
+            - {pkg: github.com/streamsim/streamsim/plots, desc: imports run downwards}
+        pure-simulator:
+          files: ["${base-path}/sim/**", "!$test"]
+          deny:
+            - {pkg: os, desc: the simulator does no I/O}
+            - {pkg: time, desc: the simulator never reads the clock}
+  exclusions:
+    rules:
+      - path: _test\.go
+        linters: [forbidigo]
+formatters:
+  enable:
+    - gofmt

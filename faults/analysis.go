@@ -1,0 +1,97 @@
+package faults
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// Analysis knows who replays for whom in a graph, and what that asks of a server.
+// It never changes, so goroutines may share it.
+type Analysis struct {
+	graph       *model.Graph
+	inputPeriod float64
+	maxSlowdown float64
+	backup      []bool
+	load, cost  []float64
+}
+
+// NewAnalysis checks the recovery settings against the graph. The input period
+// may be 0 with one service to a server; loads are then 0.
+func NewAnalysis(g *model.Graph, r Recovery, inputPeriod float64) (*Analysis, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	if !(inputPeriod >= 0) || math.IsInf(inputPeriod, 1) {
+		return nil, fmt.Errorf("the input period is %g; it must be finite and at least 0", inputPeriod)
+	}
+	n := g.Len()
+	a := &Analysis{
+		graph: g, inputPeriod: inputPeriod, maxSlowdown: 1,
+		backup: slices.Repeat([]bool{!r.Backups.Only}, n), load: make([]float64, n), cost: make([]float64, n),
+	}
+	if r.MaxSlowdown != nil {
+		a.maxSlowdown = *r.MaxSlowdown
+	}
+	for _, name := range r.Backups.Services {
+		found, err := g.Find(name)
+		if err != nil {
+			return nil, fmt.Errorf("backups: %w", err)
+		}
+		for _, s := range found {
+			a.backup[s] = true
+		}
+	}
+	for s := range n {
+		if inputPeriod > 0 {
+			a.load[s] = g.Ops()[s].Time / inputPeriod
+		}
+		if stated := g.Stated(s); stated.RecoveryCost != nil {
+			a.cost[s] = *stated.RecoveryCost / float64(max(1, stated.Parallelism))
+		} else if r.Deadline > 0 {
+			a.cost[s] = a.load[s] * r.CheckpointInterval / r.Deadline
+		}
+	}
+	return a, nil
+}
+
+// Graph gives the analysed graph.
+func (a *Analysis) Graph() *model.Graph { return a.graph }
+
+// MaxSlowdown gives the limit on a server's slowdown, the slides' ᾱ.
+func (a *Analysis) MaxSlowdown() float64 { return a.maxSlowdown }
+
+// IsBackup reports whether service s keeps its output for replay.
+func (a *Analysis) IsBackup(s int) bool { return a.backup[s] }
+
+// Load gives w, the share of a server that service s needs without failures.
+func (a *Analysis) Load(s int) float64 { return a.load[s] }
+
+// RecoveryCost gives δ, the share of a server promised to the replay of service s.
+func (a *Analysis) RecoveryCost(s int) float64 { return a.cost[s] }
+
+// UpstreamSet gives the services that compute again when v fails, v first: v and
+// every ancestor reached from it without meeting a backup (the slides' URDS).
+func (a *Analysis) UpstreamSet(v int) []int {
+	set, seen := []int{v}, map[int]bool{}
+	for next := 0; next < len(set); next++ {
+		for _, op := range a.graph.In(set[next]) {
+			if parent := a.graph.Ops()[op].From; parent != model.Outside && !a.backup[parent] && !seen[parent] {
+				seen[parent] = true
+				set = append(set, parent)
+			}
+		}
+	}
+	return set
+}
+
+// Slowdown gives α, the part of its regular work that a server with the given
+// load cannot do while replays take the given share of it.
+func Slowdown(load, recoveryCost float64) float64 {
+	if load == 0 || load+recoveryCost <= 1+model.Tolerance {
+		return 0
+	}
+	return 1 - (1-recoveryCost)/load
+}

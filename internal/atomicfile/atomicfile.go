@@ -1,0 +1,74 @@
+// Package atomicfile writes files so that a reader, a crash or Ctrl-C sees
+// either the old content or all of the new.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteBytes replaces the file at path with content.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// Write replaces the file at path with what fill writes, and creates its folder
+// if need be. If fill fails, the file stays as it was and its error is returned
+// as it is. A link is followed; a device or pipe is written in place.
+func Write(path string, fill func(io.Writer) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		return errors.Join(fillBuffered(file, fill), file.Close())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return cannotWrite(path, err)
+	}
+	draft := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer func() { _ = os.Remove(draft) }() // it is gone after a successful rename
+	if err := fillBuffered(file, fill); err != nil {
+		_ = file.Close()
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return cannotWrite(path, err)
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+func fillBuffered(file *os.File, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriter(file)
+	if err := fill(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// cannotWrite names the user's path rather than the draft's.
+func cannotWrite(path string, err error) error {
+	if cause, found := errors.AsType[*fs.PathError](err); found {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

@@ -1,0 +1,64 @@
+// Package testgraph makes the small workflows that the tests of several packages share.
+package testgraph
+
+import (
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// Platforms lists the six platforms.
+func Platforms() []model.Platform {
+	var all []model.Platform
+	for _, ports := range []model.Ports{model.OnePort, model.MultiPort} {
+		for _, execution := range []model.Execution{model.InOrder, model.OutOrder, model.Overlap} {
+			all = append(all, model.Platform{Ports: ports, Execution: execution})
+		}
+	}
+	return all
+}
+
+// Workflow draws a DAG in which each pair of services is joined with the given
+// probability. Services are listed in no topological order. Half the workflows
+// use selectivities and half state their numbers, zeros among them.
+func Workflow(r *rand.Rand, services int, density float64) model.Workflow {
+	selectivities := []float64{0.25, 0.5, 0.8, 1, 1, 1.5, 2}
+	stated := r.IntN(2) == 0
+	var w model.Workflow
+	for s := range services {
+		service := model.Service{Name: "S" + strconv.Itoa(s)}
+		if stated {
+			service.Work = new(float64(r.IntN(10)))
+		} else {
+			service.Cost, service.Selectivity = float64(1+r.IntN(6)), new(selectivities[r.IntN(len(selectivities))])
+		}
+		w.Services = append(w.Services, service)
+	}
+	order := r.Perm(services)
+	for i, from := range order {
+		for _, to := range order[i+1:] {
+			if r.Float64() >= density {
+				continue
+			}
+			edge := model.Edge{From: w.Services[from].Name, To: w.Services[to].Name}
+			if stated {
+				edge.Size = new(float64(r.IntN(7)))
+			}
+			w.Edges = append(w.Edges, edge)
+		}
+	}
+	return w
+}
+
+// FiveServices is the example of section 2.3 of Agrawal, Benoit, Dufossé and Robert.
+func FiveServices() model.Workflow {
+	var w model.Workflow
+	for s := 1; s <= 5; s++ {
+		w.Services = append(w.Services, model.Service{Name: "C" + strconv.Itoa(s), Cost: 4})
+	}
+	for _, ends := range [][2]string{{"C1", "C2"}, {"C2", "C3"}, {"C3", "C5"}, {"C1", "C4"}, {"C4", "C5"}} {
+		w.Edges = append(w.Edges, model.Edge{From: ends[0], To: ends[1]})
+	}
+	return w
+}

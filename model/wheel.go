@@ -1,0 +1,132 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+type activity int
+
+const (
+	receiving activity = iota
+	computing
+	sending
+	activities
+)
+
+// turn is an operation of some data set, numbered so that it runs during the
+// period that the wheel looks at.
+type turn struct {
+	op      int
+	dataSet float64
+}
+
+// clash is a set of turns that run together and may not.
+type clash struct {
+	rule    string
+	members []turn
+}
+
+type mark struct {
+	turn
+	at       float64
+	opens    bool
+	activity activity
+	share    float64
+}
+
+// wheel finds the clashes of a server by walking once around the period. It
+// keeps its arrays between servers.
+type wheel struct {
+	marks   []mark
+	running [activities][]turn
+}
+
+// clashes reports at most one clash for each operation, and one for each shared link.
+func (w *wheel) clashes(p *Plan, s int, period float64) []clash {
+	w.wind(p, s, period)
+	platform := p.Graph.platform
+	var found []clash
+	var load [activities]float64
+	var reported [activities]bool
+	for a := range w.running {
+		w.running[a] = w.running[a][:0]
+	}
+	for _, m := range w.marks {
+		running := &w.running[m.activity]
+		if !m.opens {
+			i := slices.Index(*running, m.turn)
+			(*running)[i] = (*running)[len(*running)-1]
+			*running = (*running)[:len(*running)-1]
+			load[m.activity] -= m.share
+			continue
+		}
+		*running = append(*running, m.turn)
+		load[m.activity] += m.share
+		switch other, busy := w.otherThan(m.activity); {
+		case m.at < 0: // it opens again one period later
+		case busy && platform.Execution != Overlap:
+			found = append(found, clash{"does two things at once", []turn{other, m.turn}})
+		case m.activity == computing:
+		case platform.Ports == OnePort && len(*running) > 1:
+			found = append(found, clash{onePortRules[m.activity], []turn{(*running)[0], m.turn}})
+		case load[m.activity] > 1+Tolerance && !reported[m.activity]:
+			reported[m.activity] = true
+			found = append(found, clash{sharedLinkRules[m.activity], slices.Clone(*running)})
+		}
+	}
+	return found
+}
+
+var (
+	onePortRules    = [activities]string{receiving: "receives two transfers at once", sending: "sends two transfers at once"}
+	sharedLinkRules = [activities]string{receiving: "receives more than its bandwidth", sending: "sends more than its bandwidth"}
+)
+
+func (w *wheel) otherThan(a activity) (turn, bool) {
+	for other, running := range w.running {
+		if activity(other) != a && len(running) > 0 {
+			return running[0], true
+		}
+	}
+	return turn{}, false
+}
+
+// wind lays the server's operations on one period, in order of time. Each is
+// shortened by the tolerance, so that operations that merely touch do not clash.
+func (w *wheel) wind(p *Plan, s int, period float64) {
+	w.marks = w.marks[:0]
+	slack := period * Tolerance
+	for a, ops := range [activities][]int{p.Graph.In(s), {s}, p.Graph.Out(s)} {
+		for _, op := range ops {
+			time, length := p.Graph.ops[op].Time, min(p.Slots[op].End-p.Slots[op].Begin, period)
+			if time <= slack || length <= 2*slack {
+				continue
+			}
+			dataSet := -math.Floor(p.Slots[op].Begin / period)
+			begin := max(0, p.Slots[op].Begin+dataSet*period)
+			m := mark{activity: activity(a), share: min(1, time/(length+slack))}
+			w.add(m, turn{op, dataSet}, begin, begin+length-slack)
+			if begin+length > period {
+				w.add(m, turn{op, dataSet - 1}, begin-period, begin-period+length-slack)
+			}
+		}
+	}
+	slices.SortFunc(w.marks, func(a, b mark) int {
+		if a.at == b.at && a.opens != b.opens {
+			if a.opens {
+				return 1
+			}
+			return -1
+		}
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.op, b.op))
+	})
+}
+
+func (w *wheel) add(m mark, t turn, begin, end float64) {
+	m.turn = t
+	opening := m
+	opening.at, opening.opens, m.at = begin, true, end
+	w.marks = append(w.marks, opening, m)
+}

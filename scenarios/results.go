@@ -1,0 +1,143 @@
+package scenarios
+
+import (
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// formatVersion is the version of scenario files and of every JSON document.
+const formatVersion = 1
+
+// Header opens every result. Results are the commands' JSON documents: numbers
+// are in base units, and nil means that a figure does not exist.
+type Header struct {
+	Version   int      `json:"version"`
+	Name      string   `json:"name"`
+	InSeconds bool     `json:"in_seconds"` // times are seconds and sizes bytes, rather than plain numbers
+	Warnings  []string `json:"warnings"`
+}
+
+// PlanFigures are a plan and what is known of its quality.
+type PlanFigures struct {
+	Ports     model.Ports         `json:"ports"`
+	Execution model.Execution     `json:"execution"`
+	Objective scheduler.Objective `json:"objective"`
+	Optimal   bool                `json:"optimal"`
+
+	Period       float64 `json:"period"`
+	PeriodExact  *string `json:"period_exact"`
+	Latency      float64 `json:"latency"`
+	PeriodBound  float64 `json:"period_bound"`
+	LatencyBound float64 `json:"latency_bound"`
+	Gap          float64 `json:"gap"`     // of the objective to its bound, as a share of the objective
+	Binding      string  `json:"binding"` // what keeps the objective from being lower
+
+	WithinLimits     bool `json:"within_limits"`     // it meets max_period and max_latency
+	LimitsImpossible bool `json:"limits_impossible"` // it is proven that no plan does
+
+	Choice *GraphChoice `json:"choice"` // nil when the graph was given
+
+	Edges      []model.Edge      `json:"edges"`
+	Operations []model.Operation `json:"operations"`
+}
+
+// GraphChoice gives the objective of the simple graphs that the planner's choice replaced.
+type GraphChoice struct {
+	AsGiven   *float64 `json:"as_given"`
+	BestChain *float64 `json:"best_chain"`
+}
+
+// PlanResult is the result of the plan command, and the format of a saved plan.
+type PlanResult struct {
+	Header
+	PlanFigures
+}
+
+// FrontResult is the trade-off between period and latency.
+type FrontResult struct {
+	Header
+	Front []PlanFigures `json:"front"` // by rising period and falling latency
+}
+
+// AllocationFigures are a placement and what it asks of each server.
+type AllocationFigures struct {
+	Algorithm   scheduler.Algorithm `json:"algorithm"` // "given" for a user's own placement
+	ServerCount int                 `json:"server_count"`
+	LowerBound  int                 `json:"lower_bound"`
+	Optimal     bool                `json:"optimal"`
+
+	MaxLoad     float64 `json:"max_load"`
+	MaxSlowdown float64 `json:"max_slowdown"`
+
+	MeanLoad         float64 `json:"mean_load"`
+	MeanRecoveryCost float64 `json:"mean_recovery_cost"`
+	Utilisation      float64 `json:"utilisation"` // the slides': 1 − mean recovery cost
+	WorstSlowdown    float64 `json:"worst_slowdown"`
+
+	Servers  []ServerFigures `json:"servers"`
+	Problems []string        `json:"problems"` // each broken limit; none means that the placement fits
+}
+
+// ServerFigures are the analytic figures of one shared server, as shares of its capacity.
+type ServerFigures struct {
+	Services     []string `json:"services"`
+	Load         float64  `json:"load"`
+	RecoveryCost float64  `json:"recovery_cost"`
+	Slowdown     float64  `json:"slowdown"`
+	Downlink     float64  `json:"downlink_load"`
+	Uplink       float64  `json:"uplink_load"`
+}
+
+// AllocationResult is the result of the allocate command.
+type AllocationResult struct {
+	Header
+	AllocationFigures
+}
+
+// ComparisonResult sets the four allocators side by side.
+type ComparisonResult struct {
+	Header
+	Algorithms []ComparedAllocation `json:"algorithms"` // failure-free, greedy, heuristic, best
+}
+
+// ComparedAllocation is one allocator's row of a comparison.
+type ComparedAllocation struct {
+	AllocationFigures
+	ExtraServers *float64 `json:"extra_servers"` // over failure-free, as a share of it
+}
+
+// RunResult is the result of the run command.
+type RunResult struct {
+	Header
+	Seed        uint64          `json:"seed"`
+	Ports       model.Ports     `json:"ports"`
+	Execution   model.Execution `json:"execution"`
+	Scheme      faults.Scheme   `json:"scheme"`
+	InputPeriod *float64        `json:"input_period"`
+
+	Analytic   Analytic           `json:"analytic"`
+	Plan       *PlanFigures       `json:"plan"`       // nil on shared servers
+	Allocation *AllocationFigures `json:"allocation"` // nil with one service to a server
+	Simulated  *sim.Result        `json:"simulated"`
+
+	// Config is what was simulated. Running it again with an observer gives the operations.
+	Config sim.Config `json:"-"`
+}
+
+// Analytic is what analysis expects of a run without noise or failures.
+type Analytic struct {
+	PeriodBound  float64  `json:"period_bound"`
+	Period       float64  `json:"period"` // of the plan or the busiest shared server, or of the source if that is slower
+	LatencyBound *float64 `json:"latency_bound"`
+	Latency      *float64 `json:"latency"`
+
+	Bottleneck Bottleneck `json:"bottleneck"`
+}
+
+// Bottleneck is the server that sets the bound on the period.
+type Bottleneck struct {
+	Services []string `json:"services"`
+	Resource string   `json:"resource"` // processor, downlink or uplink; server when the three take turns
+}

@@ -1,0 +1,66 @@
+package scenarios
+
+import (
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// Scenario is a checked scenario file with its settings applied.
+type Scenario struct {
+	File string // as the user named it
+	Name string // its name key, or else the file's base name
+
+	Platform model.Platform
+	Workflow model.Workflow
+	// ChooseGraph says that the file has no edges: Workflow.Edges are then
+	// precedence constraints, and the planner chooses the graph.
+	ChooseGraph bool
+
+	Planning      scheduler.Options
+	Operations    []model.Operation // a user's own list; nil means none
+	ClaimedPeriod float64           // goes with Operations; zero means their smallest valid period
+
+	Simulation sim.Settings
+	Recovery   faults.Recovery
+	Failures   []faults.Failure
+	Allocation *Allocation // nil means one service to a server
+	Sweep      *Sweep      // nil means none
+
+	// InSeconds says that some number carried a unit, so times are seconds and sizes bytes.
+	InSeconds bool
+	Warnings  []string
+}
+
+// Allocation asks for shared servers.
+type Allocation struct {
+	scheduler.AllocationOptions
+	Servers [][]string // a user's own placement; nil means that the algorithm places
+}
+
+// Sweep is an experiment: every case, with every combination of values, repeated.
+type Sweep struct {
+	Vary    []Axis // in the file's order
+	Cases   []Case // in the file's order
+	Repeats int    // at least 1
+}
+
+// Axis is one varied key, with ranges spelled out.
+type Axis struct {
+	Key    string
+	Values []Value
+	Log    bool // the values came from a logarithmic range
+}
+
+// Value is one value of a varied key.
+type Value struct {
+	Text   string   // as a setting takes it after "key="
+	Number *float64 // in base units; nil unless the key takes a number
+}
+
+// Case is a named group of settings, each "key=value".
+type Case struct {
+	Name     string
+	Settings []string
+}

@@ -1,0 +1,93 @@
+package sim
+
+// Result is what a run measured. A nil figure does not exist for that run.
+type Result struct {
+	Engine Engine `json:"engine"` // Events or Recurrence
+	Policy Policy `json:"policy"`
+
+	DataSets   int   `json:"datasets"` // delivered
+	Lost       int   `json:"lost"`
+	Duplicated int   `json:"duplicated"`
+	Operations int64 `json:"operations"`
+	Warmup     int   `json:"warmup"` // data sets left out of period and latency
+
+	Period     *float64 `json:"period"`
+	Throughput *float64 `json:"throughput"`
+	Makespan   float64  `json:"makespan"`
+	Settled    bool     `json:"settled"`
+
+	Latency  Latency   `json:"latency"`
+	Slowdown Slowdowns `json:"slowdown"`
+
+	Servers  []ServerUse      `json:"servers"` // in the placement's order, or the services'
+	Failures []FailureFigures `json:"failures"`
+	Backups  []BackupUse      `json:"backups"`  // empty without checkpoints or failures
+	Stall    []string         `json:"stall"`    // who waits for what, if the run could not end
+	Timeline Timeline         `json:"timeline"` // of bounded size, however long the run
+
+	Warnings []string `json:"-"`
+}
+
+// Latency sums up delivery minus arrival, after the warm-up. All are 0 if nothing was delivered.
+type Latency struct {
+	Mean float64 `json:"mean"`
+	P50  float64 `json:"p50"`
+	P99  float64 `json:"p99"`
+	Max  float64 `json:"max"`
+	// Percentiles holds the 101 values from the least to the greatest.
+	Percentiles []float64 `json:"percentiles"`
+}
+
+// Slowdowns are three views of what failures cost, each a share of the failure-free rate.
+type Slowdowns struct {
+	Server   *float64 `json:"server"`   // the worst of any shared server in any recovery
+	Output   *float64 `json:"output"`   // 1 − deliveries during recoveries / those due
+	Makespan *float64 `json:"makespan"` // 1 − makespan without failures / makespan
+}
+
+// ServerUse says how a server spent the run, in shares of the makespan.
+type ServerUse struct {
+	Services []string `json:"services"`
+	// Busy, Blocked and Starved add up to 1.
+	Busy    float64 `json:"busy"`
+	Blocked float64 `json:"blocked"`
+	Starved float64 `json:"starved"`
+	// Processor, Downlink and Uplink are the used shares of each capacity.
+	Processor float64 `json:"processor"`
+	Downlink  float64 `json:"downlink"`
+	Uplink    float64 `json:"uplink"`
+}
+
+// FailureFigures are the effects of one service's failure.
+type FailureFigures struct {
+	Service      string   `json:"service"`
+	At           float64  `json:"at"`
+	Replayed     int      `json:"replayed"`      // data sets that the service redid
+	RecoveryTime *float64 `json:"recovery_time"` // until it takes new data
+	Halt         float64  `json:"halt"`          // the longest gap between deliveries that it caused, less the usual gap
+	CatchUpTime  *float64 `json:"catch_up_time"` // from recovery until latency is back to normal; nil if never
+
+	Servers []ServerSlowdown `json:"servers"` // shared servers, in their order
+}
+
+// ServerSlowdown sets a shared server's measured slowdown in one recovery beside the formula's.
+type ServerSlowdown struct {
+	Analytic float64  `json:"analytic_slowdown"`
+	Measured *float64 `json:"slowdown"` // nil if the server holds no other service
+	// Waited says which service waited, and for what, where Measured exceeds Analytic.
+	Waited string `json:"waited,omitempty"`
+}
+
+// BackupUse is the most that a backup had to keep for replay.
+type BackupUse struct {
+	Service  string  `json:"service"` // "" is the input from outside
+	DataSets int     `json:"datasets"`
+	Size     float64 `json:"size"`
+}
+
+// Timeline is the course of a run in equal steps of time from 0.
+type Timeline struct {
+	Step       float64   `json:"step"`
+	Deliveries []int     `json:"deliveries"`
+	MaxLatency []float64 `json:"max_latency"` // 0 in a step without deliveries
+}
