@@ -1,0 +1,110 @@
+package tree
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/streamsim/streamsim/internal/limits"
+)
+
+// jsonWalker builds a tree from JSON that is known to be valid. encoding/json
+// judges the syntax, but would give neither lines nor repeated keys.
+type jsonWalker struct {
+	rest   string
+	line   int
+	values int
+}
+
+func parseJSON(source string) (*Node, error) {
+	w := jsonWalker{rest: source, line: 1}
+	return w.value(0)
+}
+
+// next skips to the next token, and gives its first byte.
+func (w *jsonWalker) next() byte {
+	for ; ; w.rest = w.rest[1:] {
+		switch c := w.rest[0]; c {
+		case '\n':
+			w.line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			return c
+		}
+	}
+}
+
+func (w *jsonWalker) value(depth int) (*Node, error) {
+	first := w.next()
+	n := &Node{Kind: Scalar, Line: w.line}
+	if w.values++; w.values > limits.Values {
+		return nil, tooManyValues(w.line)
+	}
+	switch first {
+	case '{':
+		n.Kind = Map
+		return n, w.items(n, depth+1)
+	case '[':
+		n.Kind = List
+		return n, w.items(n, depth+1)
+	case '"':
+		n.Quoted, n.Text = true, w.quoted()
+	case 'n':
+		n.Kind, w.rest = Null, w.rest[len("null"):]
+	default:
+		end := strings.IndexAny(w.rest, ",]} \t\r\n")
+		n.Text, w.rest = w.rest[:end], w.rest[end:]
+	}
+	return n, nil
+}
+
+func (w *jsonWalker) items(n *Node, depth int) error {
+	if depth > limits.Nesting {
+		return tooDeep(w.line)
+	}
+	w.rest = w.rest[1:]
+	for c := w.next(); c != '}' && c != ']'; c = w.next() {
+		key, line := "", w.line
+		if n.Kind == Map {
+			key = w.quoted()
+		}
+		item, err := w.value(depth)
+		if err != nil {
+			return err
+		}
+		item.Key, item.Line = key, line
+		n.Items = append(n.Items, item)
+	}
+	w.rest = w.rest[1:]
+	if n.Kind == Map {
+		return checkKeys(n.Items)
+	}
+	return nil
+}
+
+func (w *jsonWalker) quoted() string {
+	end, escaped := 1, false
+	for ; w.rest[end] != '"'; end++ {
+		if w.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	literal := w.rest[:end+1]
+	w.rest = w.rest[end+1:]
+	if !escaped {
+		return literal[1:end]
+	}
+	var s string
+	_ = json.Unmarshal([]byte(literal), &s) // valid, as the whole is
+	return s
+}
+
+// jsonFault explains why source is not JSON.
+func jsonFault(source string) error {
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal([]byte(source), new(json.RawMessage)); !errors.As(err, &syntax) {
+		return &Error{Cause: "not valid JSON"}
+	}
+	line := 1 + strings.Count(source[:max(syntax.Offset-1, 0)], "\n")
+	return &Error{line, "not valid JSON: " + syntax.Error()}
+}
