@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/streamsim/streamsim/internal/upstream"
 	"github.com/streamsim/streamsim/model"
 )
 
@@ -16,6 +18,7 @@ type Analysis struct {
 	maxSlowdown float64
 	backup      []bool
 	load, cost  []float64
+	sets        func() (*upstream.Sets, error) // built on first use
 }
 
 // NewAnalysis checks the recovery settings against the graph. The input period
@@ -54,6 +57,7 @@ func NewAnalysis(g *model.Graph, r Recovery, inputPeriod float64) (*Analysis, er
 			a.cost[s] = a.load[s] * r.CheckpointInterval / r.Deadline
 		}
 	}
+	a.sets = sync.OnceValues(func() (*upstream.Sets, error) { return upstream.New(g, a.backup, a.cost) })
 	return a, nil
 }
 
@@ -87,10 +91,14 @@ func (a *Analysis) UpstreamSet(v int) []int {
 	return set
 }
 
+// DependentSets gives the recovery dependent sets: the connected parts left when
+// the edges out of backups are cut. No replay crosses from one to another.
+func (a *Analysis) DependentSets() [][]int { return upstream.Parts(a.graph, a.backup) }
+
 // Slowdown gives α, the part of its regular work that a server with the given
 // load cannot do while replays take the given share of it.
 func Slowdown(load, recoveryCost float64) float64 {
-	if load == 0 || load+recoveryCost <= 1+model.Tolerance {
+	if load == 0 || load+recoveryCost <= 1+load*model.Tolerance {
 		return 0
 	}
 	return 1 - (1-recoveryCost)/load

@@ -1,0 +1,93 @@
+package packing
+
+import (
+	"math"
+	"slices"
+)
+
+// LowerBound gives a number of servers that no placement can go below.
+func (p *Problem) LowerBound() int {
+	sizes := make([]float64, len(p.load))
+	for s, load := range p.load {
+		sizes[s] = load / p.capacity
+	}
+	bound := max(1, binBound(sizes), p.fluidBound())
+	const setsTried = 8
+	for _, set := range p.sets.Costliest(setsTried) {
+		bound = max(bound, p.setBound(set))
+	}
+	return bound
+}
+
+// setBound packs the shares that services need while one upstream recovery set
+// replays. Services without load may hide their cost on a server that has none.
+func (p *Problem) setBound(set []int) int {
+	sizes := make([]float64, len(p.load))
+	for _, s := range set {
+		sizes[s] = p.cost[s]
+	}
+	for s, load := range p.load {
+		sizes[s] = max(0, sizes[s]+p.kept*load)
+	}
+	together := binBound(sizes)
+	if !slices.Contains(p.load, 0) {
+		return together
+	}
+	for s, load := range p.load {
+		if load == 0 {
+			sizes[s] = 0
+		}
+	}
+	return min(together, 1+binBound(sizes))
+}
+
+// fluidBound lets load flow between servers. A server's costliest service caps its
+// load, and the caps add up to the most when costly services sit together.
+func (p *Problem) fluidBound() int {
+	servers, free := 0, 0.0
+	for _, s := range byFalling(p.cost, p.all()) {
+		if free -= p.load[s]; free < -slack {
+			servers++
+			free += p.capacity
+			if p.kept*p.capacity > 1-p.cost[s] && p.kept > 0 {
+				free -= p.capacity - (1-p.cost[s])/p.kept
+			}
+		}
+	}
+	return servers
+}
+
+// binBound bounds the bins of size 1 that the sizes need, by the dual feasible
+// functions of Fekete and Schepers. They include Martello and Toth's bound L2.
+func binBound(sizes []float64) int {
+	const mostSteps = 20
+	sorted := slices.Sorted(slices.Values(sizes))
+	for i, size := range sorted {
+		sorted[i] = min(1, size) * (1 - slack) // rounding must not lift a size over a threshold
+	}
+	sums := make([]float64, len(sorted)+1)
+	best := 0.0
+	for k := range mostSteps + 1 {
+		for i, size := range sorted {
+			if k > 0 {
+				size = math.Floor(size*float64(k+1)) / float64(k)
+			}
+			sums[i+1] = sums[i] + size
+		}
+		// Sizes below a threshold count as 0, and those that leave less room than it as 1.
+		large := len(sorted)
+		for small, threshold := range sorted {
+			if threshold > 0.5 {
+				threshold = 0.5
+			}
+			for large > small && sorted[large-1] > 1-threshold {
+				large--
+			}
+			best = max(best, sums[large]-sums[small]+float64(len(sorted)-large))
+			if threshold == 0.5 {
+				break
+			}
+		}
+	}
+	return int(math.Ceil(best * (1 - slack)))
+}

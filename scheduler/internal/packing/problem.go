@@ -1,0 +1,109 @@
+package packing
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/upstream"
+	"github.com/streamsim/streamsim/model"
+)
+
+// slack is just inside the model's tolerance, so that what fits here still fits
+// when it is added up in another order.
+const slack = 0.999 * model.Tolerance
+
+// Problem is the services to place and the limits of a server. A server with load
+// W and recovery cost Δ meets the slowdown limit ᾱ if W = 0 or Δ + (1 − ᾱ)W ≤ 1.
+type Problem struct {
+	load, cost []float64
+	sets       *upstream.Sets
+	capacity   float64
+	kept       float64 // 1 − ᾱ
+}
+
+// New states the problem of an analysis. Without recovery, only loads count.
+func New(a *faults.Analysis, maxLoad float64, withRecovery bool) (*Problem, error) {
+	n := a.Graph().Len()
+	p := &Problem{load: make([]float64, n), cost: make([]float64, n), capacity: maxLoad + slack}
+	backup := make([]bool, n)
+	for s := range n {
+		p.load[s], backup[s] = a.Load(s), a.IsBackup(s)
+		if withRecovery {
+			p.cost[s], p.kept = a.RecoveryCost(s), 1-a.MaxSlowdown()-slack
+		}
+	}
+	var err error
+	p.sets, err = upstream.New(a.Graph(), backup, p.cost)
+	return p, err
+}
+
+// FitsAlone reports whether an empty server can take service s. The algorithms
+// need that of every service.
+func (p *Problem) FitsAlone(s int) bool { return p.fits(&server{}, s) }
+
+type server struct {
+	services []int
+	load     float64
+	tally    upstream.Tally
+}
+
+func (p *Problem) add(c *server, s int) {
+	c.services = append(c.services, s)
+	c.load += p.load[s]
+	p.sets.Add(&c.tally, s)
+}
+
+func (c *server) reset() {
+	c.services, c.load = c.services[:0], 0
+	c.tally.Reset()
+}
+
+func (c *server) set(other *server) {
+	c.services, c.load = append(c.services[:0], other.services...), other.load
+	c.tally.Set(&other.tally)
+}
+
+// room gives the recovery cost that a server with the given load can bear.
+func (p *Problem) room(load float64) float64 {
+	if load == 0 {
+		return math.Inf(1)
+	}
+	return 1 - p.kept*load
+}
+
+func (p *Problem) fits(c *server, s int) bool {
+	load := c.load + p.load[s]
+	if load > p.capacity {
+		return false
+	}
+	room := p.room(load)
+	return c.tally.Cost()+p.cost[s] <= room || p.sets.With(&c.tally, s, room) <= room
+}
+
+// all lists the services.
+func (p *Problem) all() []int {
+	services := make([]int, len(p.load))
+	for s := range services {
+		services[s] = s
+	}
+	return services
+}
+
+// byFalling sorts a copy of the services; ties keep their order.
+func byFalling(key []float64, services []int) []int {
+	services = slices.Clone(services)
+	slices.SortStableFunc(services, func(a, b int) int { return cmp.Compare(key[b], key[a]) })
+	return services
+}
+
+func placement(servers []*server) model.Placement {
+	p := make(model.Placement, 0, len(servers))
+	for _, c := range servers {
+		if len(c.services) > 0 {
+			p = append(p, slices.Sorted(slices.Values(c.services)))
+		}
+	}
+	return p
+}
