@@ -1,0 +1,7 @@
+// Package scheduler plans workflows and allocates them to servers.
+//
+// [Plan] finds an operation list for a given graph, and [Front] the trade-off
+// between its period and its latency. Every result carries a proven lower bound,
+// and is called optimal only when that is proven. Unless a time limit is given,
+// effort is counted in steps, so the same input gives the same result.
+package scheduler
