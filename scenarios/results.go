@@ -41,6 +41,9 @@ type PlanFigures struct {
 
 	Edges      []model.Edge      `json:"edges"`
 	Operations []model.Operation `json:"operations"`
+
+	// Plan is the same list by number; nil in figures read back from JSON.
+	Plan *model.Plan `json:"-"`
 }
 
 // GraphChoice gives the objective of the simple graphs that the planner's choice replaced.
