@@ -1,0 +1,134 @@
+package importer
+
+import (
+	"math"
+	"strings"
+
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scenarios/internal/tree"
+)
+
+// measureFlinkJob turns each vertex's counters, which are sums over its subtasks, into rates.
+func measureFlinkJob(t *topology, job *tree.Node, vertices []*tree.Node) {
+	read, written := map[*service]*float64{}, map[*service]*float64{}
+	span := flinkSpan(t, job, vertices)
+	var heldBack []string
+	for i, vertex := range vertices {
+		// A restart resets a vertex's counters and its duration together. One that has
+		// ended is spread over the whole job, or a short source would count as a steady one.
+		window := flinkTime(t, vertex, "duration")
+		if window == 0 || t.textAt(vertex, "status") != "RUNNING" {
+			window = span
+		}
+		metrics := t.field(vertex, "metrics", tree.Map)
+		rate := func(key string) *float64 {
+			// An incomplete counter lacks some subtasks.
+			if window == 0 || strings.EqualFold(t.textAt(metrics, key), "NaN") || strings.EqualFold(t.textAt(metrics, key+"-complete"), "false") {
+				return nil
+			}
+			if total := t.amountAt(metrics, key); total != nil {
+				return new(*total / window)
+			}
+			return nil
+		}
+		s := t.services[i]
+		read[s], written[s] = rate("read-bytes"), rate("write-bytes")
+		s.measured = flinkMeasurement(s, rate, read[s], written[s])
+		const noticeable = 0.1 * 1000 // milliseconds a second
+		if valueOr(rate("accumulated-backpressured-time"), 0) > noticeable*s.instances() {
+			heldBack = append(heldBack, quoted(s.label))
+		}
+	}
+	t.warnOf(heldBack, "the measured rate is what the job managed, and its input may be faster: back-pressure held back %s")
+	shareFlinkBytes(t, read, written)
+}
+
+func flinkMeasurement(s *service, rate func(key string) *float64, bytesIn, bytesOut *float64) measurement {
+	m := measurement{recordsIn: rate("read-records"), recordsOut: rate("write-records")}
+	counted := m.recordsIn != nil && m.recordsOut != nil
+	in, out := valueOr(m.recordsIn, 0), valueOr(m.recordsOut, 0)
+	if valueOr(bytesOut, 0) > 0 && out > 0 {
+		m.recordSize = new(*bytesOut / out)
+	} else if valueOr(bytesIn, 0) > 0 && in > 0 {
+		m.recordSize = new(*bytesIn / in)
+	}
+	// Flink counts what passes between vertices: a source reads nothing, and a sink writes nothing.
+	if len(s.out) == 0 && out == 0 {
+		m.recordsOut = nil
+	}
+	if len(s.in) == 0 && in == 0 {
+		m.recordsIn = m.recordsOut
+	}
+	// Busy time is what idle time leaves over, and stays 0 on some vertices that did work.
+	if busy := rate("accumulated-busy-time"); counted && busy != nil && (*busy > 0 || in+out == 0) {
+		m.busy = new(*busy / 1000)
+	}
+	return m
+}
+
+// flinkTime gives a time in seconds, or 0 for the -1 of one that has not come.
+func flinkTime(t *topology, n *tree.Node, key string) float64 {
+	if strings.HasPrefix(t.textAt(n, key), "-") {
+		return 0
+	}
+	return valueOr(t.amountAt(n, key), 0) / 1000
+}
+
+// flinkSpan is the time from the first vertex's start to the last one's end.
+func flinkSpan(t *topology, job *tree.Node, vertices []*tree.Node) float64 {
+	first, last := math.Inf(1), 0.0
+	for _, vertex := range vertices {
+		if start, duration := flinkTime(t, vertex, "start-time"), flinkTime(t, vertex, "duration"); start > 0 && duration > 0 {
+			first, last = min(first, start), max(last, start+duration)
+		}
+	}
+	if last > first {
+		return math.Round((last-first)*1000) / 1000 // whole milliseconds, as they were given
+	}
+	return flinkTime(t, job, "duration")
+}
+
+// shareFlinkBytes finds the traffic of edges, where Flink counts only each vertex's
+// total in and out. An edge that is the last unknown one at either end gets what
+// is left there. Where none is, a sender's rest is split equally, as a placeholder.
+func shareFlinkBytes(t *topology, read, written map[*service]*float64) {
+	type port struct {
+		edges   []*edge
+		left    *float64
+		unknown int
+	}
+	sending, receiving := map[*service]*port{}, map[*service]*port{}
+	var senders, receivers []*port
+	for _, s := range t.services {
+		sending[s], receiving[s] = &port{s.out, written[s], len(s.out)}, &port{s.in, read[s], len(s.in)}
+		senders, receivers = append(senders, sending[s]), append(receivers, receiving[s])
+	}
+	queue := append(senders[:len(senders):len(senders)], receivers...)
+	settle := func(p *port, guessed bool) {
+		traffic := max(*p.left, 0) / float64(p.unknown)
+		for _, e := range p.edges {
+			if e.traffic != nil {
+				continue
+			}
+			e.traffic, e.guessed = new(traffic), guessed
+			if e.grouping == model.Broadcast { // Flink counts every copy
+				*e.traffic /= e.to.instances()
+			}
+			for _, end := range []*port{sending[e.from], receiving[e.to]} {
+				if end.unknown--; end.left != nil {
+					end.left, queue = new(*end.left-traffic), append(queue, end)
+				}
+			}
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		if p := queue[i]; p.left != nil && p.unknown == 1 {
+			settle(p, false)
+		}
+	}
+	for _, p := range senders {
+		if p.left != nil && p.unknown > 0 {
+			settle(p, true)
+		}
+	}
+}
