@@ -185,7 +185,7 @@ func (c XY) legend(p *pen) []legendEntry {
 		entries = append(entries, p.rule(c.Diagonal, referenceLine))
 	}
 	for _, rule := range []*Rule{c.Level, c.Upright} {
-		if rule != nil && drawable(rule.Value) {
+		if rule != nil && rule.Name != "" && drawable(rule.Value) {
 			entries = append(entries, p.rule(rule.Name, referenceLine))
 		}
 	}

@@ -1,0 +1,96 @@
+package plots
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/plots/internal/chart"
+	"github.com/streamsim/streamsim/plots/internal/page"
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/scheduler"
+)
+
+func drawAllocation(dir string, _ *drawing, r *scenarios.AllocationResult) error {
+	return page.Draw(dir, []page.Picture{serversPicture(&r.AllocationFigures)})
+}
+
+// mostRecoveryCost solves the slowdown formula for the recovery cost that reaches the limit.
+func mostRecoveryCost(load, maxSlowdown float64) float64 { return 1 - (1-maxSlowdown)*load }
+
+func serversPicture(a *scenarios.AllocationFigures) page.Picture {
+	const mostServersAsBars = 40
+	c := serverBars(a)
+	if len(a.Servers) > mostServersAsBars {
+		c = serverDots(a)
+	}
+	c.Title = "Load and recovery cost of " + units.Count(len(a.Servers), "server")
+	c.Empty = "There is nothing to draw: no placement was found."
+	return page.Picture{Name: "servers", Figure: c, Caption: "What each server carries, and what replays ask of it in its worst recovery, against the limits."}
+}
+
+func serverBars(a *scenarios.AllocationFigures) chart.XY {
+	load := chart.Series{Name: "load", Style: chart.Bars}
+	cost := chart.Series{Name: "recovery cost", Style: chart.Bars}
+	limit := chart.Series{Name: "limit on their sum", Style: chart.Limit}
+	c := chart.XY{
+		X: chart.Axis{Label: "Server"}, Y: chart.Axis{Label: "Share of a server", Unit: chart.Share}, Stacked: true, Wide: len(a.Servers) > 20,
+		Level: &chart.Rule{Name: "limit on load", Value: a.MaxLoad},
+		Note:  "A sum above 100% slows the server during a recovery.",
+	}
+	for i, server := range a.Servers {
+		x := float64(i)
+		c.X.Categories = append(c.X.Categories, strconv.Itoa(i+1))
+		load.Points = append(load.Points, chart.Point{X: x, Y: server.Load})
+		cost.Points = append(cost.Points, chart.Point{X: x, Y: server.RecoveryCost})
+		limit.Points = append(limit.Points, chart.Point{X: x, Y: server.Load + mostRecoveryCost(server.Load, a.MaxSlowdown)})
+	}
+	c.Series = []chart.Series{load, cost}
+	if a.MeanRecoveryCost > 0 {
+		c.Series = append(c.Series, limit)
+		c.Note += " At its limit, the slowdown is " + units.Percent(a.MaxSlowdown) + "."
+	} else {
+		c.Series, c.Note = c.Series[:1], "No service has a recovery cost."
+	}
+	return c
+}
+
+func serverDots(a *scenarios.AllocationFigures) chart.XY {
+	servers := chart.Series{Name: "one server", Style: chart.Dots}
+	for _, server := range a.Servers {
+		servers.Points = append(servers.Points, chart.Point{X: server.Load, Y: server.RecoveryCost})
+	}
+	limit := chart.Series{
+		Name: fmt.Sprintf("limits: slowdown %s, load %s", units.Percent(a.MaxSlowdown), units.Percent(a.MaxLoad)), Style: chart.Limit,
+		Points: []chart.Point{{X: 0, Y: 1}, {X: a.MaxLoad, Y: mostRecoveryCost(a.MaxLoad, a.MaxSlowdown)}, {X: a.MaxLoad, Y: 0}},
+	}
+	return chart.XY{
+		X: chart.Axis{Label: "Load", Unit: chart.Share}, Y: chart.Axis{Label: "Recovery cost", Unit: chart.Share},
+		Series: []chart.Series{servers, limit},
+	}
+}
+
+func drawComparison(dir string, _ *drawing, r *scenarios.ComparisonResult) error {
+	c := chart.XY{
+		Title: "Servers by algorithm", Empty: "There is nothing to draw: no algorithm found a placement.",
+		X: chart.Axis{Label: "Algorithm"}, Y: chart.Axis{Label: "Servers", Unit: chart.Count}, Series: []chart.Series{{Style: chart.Bars}},
+		Note: "Percentages are extra servers over failure-free, which ignores the limit on slowdown.",
+	}
+	for i, a := range r.Algorithms {
+		c.X.Categories = append(c.X.Categories, string(a.Algorithm))
+		point := chart.Point{X: float64(i), Y: float64(a.ServerCount), Label: strconv.Itoa(a.ServerCount)}
+		if a.Algorithm != scheduler.FailureFree {
+			if a.ExtraServers != nil {
+				point.Label += fmt.Sprintf(" (%+.0f%%)", 100**a.ExtraServers)
+			}
+			if len(a.Problems) > 0 {
+				c.Note += fmt.Sprintf(" The placement of %s breaks a limit.", a.Algorithm)
+			}
+			if c.Level == nil || float64(a.LowerBound) > c.Level.Value {
+				c.Level = &chart.Rule{Name: "lower bound within the limit on slowdown", Value: float64(a.LowerBound)}
+			}
+		}
+		c.Series[0].Points = append(c.Series[0].Points, point)
+	}
+	return page.Draw(dir, []page.Picture{{Name: "algorithms", Figure: c}})
+}

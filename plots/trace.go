@@ -1,0 +1,124 @@
+package plots
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/plots/internal/trace"
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// Trace simulates a run again and writes the operations of a window of data sets
+// as they end, in Chrome's trace event format, which Perfetto opens. Each server has
+// tracks for its processor, downlink and uplink, and one for failures and recoveries.
+func Trace(ctx context.Context, w io.Writer, r *scenarios.RunResult, window sim.Window) error {
+	g, err := graphOf(r)
+	if err != nil {
+		return err
+	}
+	dataSets := r.Simulated.DataSets + r.Simulated.Lost
+	if window.First < 0 || window.Count < 0 || window.First > 0 && window.First >= dataSets {
+		return fmt.Errorf("the trace cannot hold %d data sets from number %d: the run has numbers 0 to %d", window.Count, window.First, dataSets-1)
+	}
+	hosts, err := hostsOf(g, r.Config.Placement)
+	if err != nil {
+		return err
+	}
+	t := &tracer{run: r, graph: g, hosts: hosts, begin: math.Inf(1), end: math.Inf(-1)}
+	t.out = trace.NewWriter(w, trace.Clock{InSeconds: r.InSeconds, Period: usualPeriod(r), Length: r.Simulated.Makespan}, r.Name, t.serverName)
+	exitsLeft := 0
+	for _, op := range g.Ops() {
+		if op.To == model.Outside {
+			exitsLeft++
+		}
+	}
+	err = rerun(ctx, r.Config, window, func(record sim.Record) bool {
+		t.operation(record)
+		if record.DataSet-window.First == window.Count-1 && window.Count > 0 &&
+			record.Kind == sim.RegularWork && !record.CutOff && g.Ops()[record.Op].To == model.Outside {
+			exitsLeft--
+		}
+		return exitsLeft == 0 || t.out.Err() != nil
+	})
+	if err != nil {
+		return err
+	}
+	t.failures()
+	return t.out.Close()
+}
+
+type tracer struct {
+	out        *trace.Writer
+	run        *scenarios.RunResult
+	graph      *model.Graph
+	hosts      []int
+	begin, end float64 // of the operations so far
+}
+
+func (t *tracer) track(service int, resource trace.Resource) trace.Track {
+	if t.hosts != nil {
+		service = t.hosts[service]
+	}
+	return trace.Track{Server: service, Resource: resource}
+}
+
+func (t *tracer) serverName(server int) string {
+	if t.hosts == nil {
+		return t.graph.Name(server)
+	}
+	var names []string
+	for _, s := range t.run.Config.Placement[server] {
+		names = append(names, t.graph.Name(s))
+	}
+	return fmt.Sprintf("server %d: %s", server+1, text.List(names))
+}
+
+func (t *tracer) operation(r sim.Record) {
+	t.begin, t.end = min(t.begin, r.Begin), max(t.end, r.End)
+	if r.End <= r.Begin {
+		return // it holds no resource
+	}
+	op := t.graph.Ops()[r.Op]
+	slice := trace.Slice{Name: t.graph.Describe(r.Op), Category: string(r.Kind), Begin: r.Begin, End: r.End, DataSet: r.DataSet}
+	switch r.Kind {
+	case sim.Checkpoint:
+		slice.Name = "checkpoint of " + t.graph.Name(op.To)
+	case sim.Replay:
+		slice.Name = "replay: " + slice.Name
+	}
+	if r.CutOff {
+		slice.Name += " (cut off)"
+	}
+	if !op.IsTransfer() {
+		t.out.Slice(t.track(op.To, trace.Processor), slice)
+		return
+	}
+	if op.From != model.Outside {
+		t.out.Slice(t.track(op.From, trace.Uplink), slice)
+	}
+	if op.To != model.Outside {
+		t.out.Slice(t.track(op.To, trace.Downlink), slice)
+	}
+}
+
+// failures marks the failures whose recovery reaches into the traced time.
+func (t *tracer) failures() {
+	for _, f := range t.run.Simulated.Failures {
+		until := recoveredAt(f, t.run.Simulated)
+		if f.At > t.end || until < t.begin {
+			continue
+		}
+		for _, service := range servicesNamed(t.graph, []string{f.Service}) {
+			t.out.Mark(t.track(service, trace.Failures), "failure of "+f.Service, "failure", f.At)
+			t.out.Slice(t.track(service, trace.Recoveries), trace.Slice{
+				Name: "recovery of " + f.Service + ": " + strconv.Itoa(f.Replayed) + " replayed", Category: "recovery", Begin: f.At, End: until, DataSet: -1,
+			})
+		}
+	}
+}
