@@ -99,6 +99,9 @@ type Config struct {
 	// the data sets of Window only, and for the checkpoints and replays of that time.
 	Observer func(Record)
 	Window   Window
+
+	// OnDelivery, if set, is called for every data set as it is delivered, whatever the Window.
+	OnDelivery func(dataSet int, at float64)
 }
 
 // Window is the data sets from First to before First+Count. A zero Count means all from First.

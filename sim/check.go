@@ -1,0 +1,152 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/streamsim/streamsim/internal/limits"
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/model"
+)
+
+const defaultDataSets = 10_000
+
+// resolved fills in the defaults, and refuses what cannot be simulated.
+func (c Config) resolved() (Config, error) {
+	if c.Graph == nil && c.Plan != nil {
+		c.Graph = c.Plan.Graph
+	}
+	if c.Graph == nil || c.Graph.Len() == 0 {
+		return c, errors.New("a run needs a graph or a plan")
+	}
+	if c.Policy == "" && c.Plan != nil {
+		c.Policy = Timed
+	}
+	c.Policy, c.Engine, c.Arrivals = cmp.Or(c.Policy, Greedy), cmp.Or(c.Engine, Auto), cmp.Or(c.Arrivals, Regular)
+	if c.Policy == Greedy {
+		c.Plan = nil
+	}
+	if c.DataSets == 0 && c.Duration == 0 {
+		c.DataSets = defaultDataSets
+	}
+	if c.Warmup == nil {
+		c.Warmup = &Warmup{}
+		if len(c.Failures) == 0 {
+			c.Warmup.Share = 0.5
+		}
+	}
+	if err := cmp.Or(c.checkNames(), c.checkNumbers(), c.Noise.check(), c.checkPlacement(), c.checkPlan()); err != nil {
+		return c, err
+	}
+	if c.Policy == Timed && c.InputPeriod == 0 {
+		c.InputPeriod = c.Plan.Period
+	}
+	switch {
+	case c.InputPeriod == 0 && c.Arrivals == Poisson:
+		return c, errors.New("poisson arrivals need an input period")
+	case c.InputPeriod == 0 && c.Reserve > 0:
+		return c, errors.New("a reserve needs an input period")
+	}
+	return c, nil
+}
+
+func oneOf[Name ~string](kind string, name Name, known ...string) error {
+	if slices.Contains(known, string(name)) {
+		return nil
+	}
+	return errors.New(text.Unknown(kind, string(name), known))
+}
+
+func (c Config) checkNames() error {
+	return cmp.Or(
+		oneOf("policy", c.Policy, string(Timed), string(SelfTimed), string(Greedy)),
+		oneOf("engine", c.Engine, string(Auto), string(Events)),
+		oneOf("arrival process", c.Arrivals, string(Regular), string(Poisson)),
+	)
+}
+
+func within(name string, value, most float64) error {
+	if value >= 0 && value <= most {
+		return nil
+	}
+	return fmt.Errorf("the %s is %g; it must be from 0 to the limit of %g", name, value, most)
+}
+
+func (c Config) checkNumbers() error {
+	switch {
+	case c.DataSets > 0 && c.Duration > 0:
+		return errors.New("give a number of data sets or a duration, not both")
+	case !(c.Warmup.Share >= 0 && c.Warmup.Share < 1):
+		return fmt.Errorf("the warm-up is %g of the run; it must be from 0 to below 1", c.Warmup.Share)
+	case c.Window.First < 0 || c.Window.Count < 0:
+		return errors.New("the observer's window has a negative start or length")
+	}
+	return cmp.Or(
+		within("input period", c.InputPeriod, limits.Time),
+		within("duration", c.Duration, limits.Time),
+		within("number of data sets", float64(c.DataSets), mostDataSets),
+		within("warm-up", float64(c.Warmup.DataSets), mostDataSets),
+		within("buffer", float64(c.Buffer), math.MaxInt64),
+		within("reserve", float64(c.Reserve), mostDataSets),
+		within("checkpoint cost", c.checkpointTime(), limits.Time),
+		within("restart delay", c.Recovery.RestartDelay, limits.Time),
+	)
+}
+
+func (c Config) checkpointTime() float64 {
+	if c.Recovery.CheckpointInterval == 0 {
+		return 0
+	}
+	return c.Recovery.CheckpointCost / c.Graph.Platform().Speed
+}
+
+func (n Noise) check() error {
+	const widestLognormal = 100
+	switch n.Distribution {
+	case Uniform:
+		return within("spread of uniform noise", n.Spread, 1)
+	case Lognormal:
+		return within("spread of lognormal noise", n.Spread, widestLognormal)
+	case "", Exponential:
+		if n.Spread != 0 {
+			return errors.New("only uniform and lognormal noise have a spread")
+		}
+		return nil
+	}
+	return oneOf("distribution", n.Distribution, string(Uniform), string(Lognormal), string(Exponential))
+}
+
+func (c Config) checkPlacement() error {
+	switch platform := c.Graph.Platform(); {
+	case c.Placement == nil:
+		return nil
+	case platform.Ports != model.MultiPort || platform.Execution != model.Overlap:
+		return fmt.Errorf("shared servers run under multi/overlap, not %s", platform)
+	case c.Policy != Greedy:
+		return fmt.Errorf("shared servers run under the greedy policy, not %s", c.Policy)
+	case c.InputPeriod == 0:
+		return errors.New("shared servers need an input period")
+	}
+	return nil
+}
+
+func (c Config) checkPlan() error {
+	switch {
+	case c.Policy == Greedy:
+		return nil
+	case c.Plan == nil:
+		return fmt.Errorf("the %s policy needs a plan", c.Policy)
+	case len(c.Plan.Slots) != len(c.Graph.Ops()):
+		return fmt.Errorf("the plan has %d slots for %d operations", len(c.Plan.Slots), len(c.Graph.Ops()))
+	}
+	const farthest = limits.Time * limits.Transfers
+	for op, slot := range c.Plan.Slots {
+		if !(math.Abs(slot.Begin) <= farthest && math.Abs(slot.End) <= farthest) {
+			return fmt.Errorf("the times of the %s must be finite, and within the limit of %g", c.Graph.Describe(op), farthest)
+		}
+	}
+	return within("plan's period", c.Plan.Period, farthest)
+}

@@ -1,0 +1,208 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// engine is the discrete-event simulation of one run.
+type engine struct {
+	*setup
+	// Copies of what each event reads.
+	buffer           int64
+	overlap, inOrder bool
+	listedShares     bool // transfers keep the shares of a multi-port list
+	observed         bool
+	disturbed        bool // something has failed
+
+	now        ticks
+	events     queue   // ends and wake-ups
+	candidates queue   // tasks that lack at most a port or processor
+	instant    []*task // running tasks of length zero
+	spare      []*task
+	alarm      ticks // the next failure, restart, checkpoint or held-back delivery
+
+	tasks    []*task // by id; first come the regular ones, in the graph's order
+	stations []station
+	usage    []usage
+	source   source
+	sharing  *sharing  // nil if every rate is fixed
+	recovery *recovery // nil without checkpoints and failures
+	sink
+
+	taken      int64 // data sets that have entered
+	operations int64
+	steps      int64
+	over       bool
+	err        error
+}
+
+func newEngine(s *setup) *engine {
+	g := s.Graph
+	e := &engine{
+		setup: s, buffer: s.buffer, overlap: s.overlap, inOrder: s.inOrder, alarm: never, source: s.newSource(),
+		listedShares: s.Plan != nil && g.Platform().Ports == model.MultiPort,
+		stations:     make([]station, g.Len()), usage: make([]usage, len(s.servers)), tasks: make([]*task, len(s.ops)),
+	}
+	e.events.slots = []entry{vacant}
+	for service := range e.stations {
+		st := &e.stations[service]
+		st.server = &e.usage[s.hosts[service]]
+		for a := range st.gates {
+			st.gates[a].station = st
+		}
+	}
+	if s.Policy == Greedy && g.Platform().Ports == model.MultiPort {
+		e.sharing = newSharing(s)
+	}
+	tasks := make([]task, len(s.ops))
+	for op := range tasks {
+		tasks[op] = e.newTask(op, regularClass, 0, s.count)
+		tasks[op].id, tasks[op].paced = int32(op), s.paced(op)
+		e.tasks[op] = &tasks[op]
+	}
+	for op, o := range g.Ops() {
+		if o.IsTransfer() {
+			connect(e.computation(o.From), e.tasks[op], e.computation(o.To))
+		}
+	}
+	e.formTurns()
+	e.openSink()
+	return e
+}
+
+func (e *engine) computation(service int) *task {
+	if service == model.Outside {
+		return nil
+	}
+	return e.tasks[service]
+}
+
+// newTask makes a task that does an operation for the data sets from first to before limit.
+func (e *engine) newTask(index int, c class, first, limit int64) task {
+	o, op := e.Graph.Ops()[index], &e.ops[index]
+	t := task{
+		next: first, limit: limit, class: c, index: int32(index), op: op, activity: computing, dataSince: e.now,
+		light: op.light, fluid: op.fluid, metered: e.metered(index), share: op.share, work: op.work,
+	}
+	if o.From != model.Outside {
+		t.from = &e.stations[o.From]
+	}
+	if o.IsTransfer() {
+		if t.activity = sending; o.To != model.Outside {
+			t.to = &e.stations[o.To]
+		}
+	}
+	return t
+}
+
+// connect joins a transfer to the computations at its ends, which may be nil.
+func connect(producer, transfer, consumer *task) {
+	transfer.producer, transfer.consumer = producer, consumer
+	if producer != nil {
+		producer.outputs = append(producer.outputs, transfer)
+	}
+	if consumer != nil {
+		consumer.inputs = append(consumer.inputs, transfer)
+		consumer.missing++
+	}
+}
+
+// open lets the first data set in.
+func (e *engine) open() {
+	for _, t := range e.tasks[:len(e.ops)] {
+		e.consider(t)
+	}
+}
+
+// run goes on until the given number of data sets is delivered, the given time
+// has come, or nothing is left to do.
+func (e *engine) run(ctx context.Context, deliveries int64, until ticks) error {
+	const stepsBetweenChecks = 1 << 10
+	for !e.over && e.delivered < deliveries && e.now < until {
+		if e.steps++; e.steps%stepsBetweenChecks == 0 {
+			e.abort(ctx.Err())
+			e.abort(e.source.checkMemory())
+		}
+		switch {
+		case len(e.instant) > 0:
+			e.finishInstant()
+		case e.alarm <= e.now:
+			e.ring()
+		default:
+			e.dispatch()
+			e.advance(until)
+		}
+	}
+	return e.err
+}
+
+// abort ends the run if there is an error.
+func (e *engine) abort(err error) {
+	if err != nil && e.err == nil {
+		e.err, e.over = err, true
+	}
+}
+
+// finishInstant ends one generation of tasks of length zero.
+func (e *engine) finishInstant() {
+	generation := e.instant
+	e.instant = e.spare[:0]
+	for _, t := range generation {
+		e.finish(t)
+	}
+	e.spare = generation
+}
+
+// ring does what the alarm was set for, and sets it again.
+func (e *engine) ring() {
+	if e.heldUntil <= e.now {
+		e.deliver()
+	}
+	if e.recovery != nil {
+		e.recovery.ring()
+	}
+	e.setAlarm()
+}
+
+func (e *engine) setAlarm() {
+	if e.alarm = e.heldUntil; e.recovery != nil {
+		e.alarm = min(e.alarm, e.recovery.nextAlarm())
+	}
+}
+
+// advance moves the clock to the next event, and ends or wakes all that is due then.
+func (e *engine) advance(until ticks) {
+	next := e.events.first().key
+	if e.sharing != nil {
+		next = min(next, e.sharing.settle(e.now))
+	}
+	if next == never && e.heldUntil == never && (e.recovery == nil || len(e.recovery.restarts) == 0) {
+		e.over = true
+		return
+	}
+	if e.now = min(next, e.alarm, until); e.now >= endOfTime {
+		e.abort(fmt.Errorf("the run is not over at time %.6g, the limit of its clock; recoveries or checkpoints leave too little time for work", e.clock.time(endOfTime)))
+		return
+	}
+	if e.now == until {
+		return
+	}
+	for e.events.first().key == e.now {
+		switch t := e.taskOf(e.events.pop()); {
+		case t.due != e.now:
+		case t.state == running:
+			e.finish(t)
+		case t.state == sleeping:
+			t.state = idle
+			e.consider(t)
+		}
+	}
+	if e.sharing != nil {
+		for _, t := range e.sharing.ended(e.now) {
+			e.finish(t)
+		}
+	}
+}

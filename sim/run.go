@@ -1,0 +1,80 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/streamsim/streamsim/faults"
+)
+
+// Run simulates a workflow until every data set is delivered. A run that cannot
+// end is not an error: its Result has a Stall. With failures, Run also simulates
+// the same run without them, to measure what they cost.
+//
+// It returns the context's error as soon as the context is done.
+func Run(ctx context.Context, c Config) (*Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c, err := c.resolved()
+	if err != nil {
+		return nil, err
+	}
+	count, err := countDataSets(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSetup(c, count)
+	if err != nil {
+		return nil, err
+	}
+	if s.warmup >= count {
+		return nil, fmt.Errorf("the warm-up of %d data sets leaves none of the run's %d to measure", s.warmup, count)
+	}
+	coarse, err := s.checkResolution()
+	if err != nil {
+		return nil, err
+	}
+	r, err := runEvents(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if coarse != "" {
+		r.Warnings = append(r.Warnings, coarse)
+	}
+	if !r.Settled && len(r.Stall) == 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"the run is too short to settle, so its period and latency may not be the steady ones; simulate more than %d data sets", count))
+	}
+	return r, nil
+}
+
+// startEngine gives an engine at time 0.
+func startEngine(s *setup, failures []faults.Failure) (*engine, error) {
+	e := newEngine(s)
+	if len(failures) > 0 {
+		return nil, fmt.Errorf("failures are not simulated yet")
+	}
+	e.open()
+	return e, nil
+}
+
+func runEvents(ctx context.Context, s *setup) (*Result, error) {
+	e, err := startEngine(s, s.Failures)
+	if err != nil {
+		return nil, err
+	}
+	t := newTally(s)
+	e.onDelivery, e.observed = t.add, s.Observer != nil
+	if err := e.run(ctx, never, never); err != nil {
+		return nil, err
+	}
+	r := t.result(Events)
+	r.Duplicated, r.Operations = int(e.duplicated), e.operations
+	if e.delivered < e.count {
+		r.Stall, r.Servers = e.stall(), s.serverUse(e.usage, e.now)
+	} else {
+		r.Servers = s.serverUse(e.finalUsage, t.last)
+	}
+	return r, nil
+}

@@ -1,0 +1,149 @@
+package sim
+
+// station is a service's place on its server: its two ports and its processor.
+type station struct {
+	running int32
+	waiting int32
+	server  *usage
+	gates   [activities]gate
+	health
+}
+
+// gate is a port or a processor. A task that cannot begin waits at one gate that
+// bars it, so a release looks at no other task.
+type gate struct {
+	load    int64
+	running int32
+	station *station
+	waiters *queue
+}
+
+// priority puts checkpoints first and replay second, then the oldest data set, then the order of the file.
+func (t *task) priority() entry {
+	return entry{int64(t.class)<<60 | t.next, uint64(t.index)<<32 | uint64(t.id)}
+}
+
+func (e *engine) taskOf(en entry) *task { return e.tasks[uint32(en.tie)] }
+
+func (e *engine) admits(g *gate, t *task) bool {
+	return g.load+t.share <= capacity && (e.overlap || g.running == g.station.running)
+}
+
+// barrier gives a gate that keeps t from beginning, or nil.
+func (e *engine) barrier(t *task) *gate {
+	if t.from != nil && !e.admits(&t.from.gates[t.activity], t) {
+		return &t.from.gates[t.activity]
+	}
+	if t.to != nil && !e.admits(&t.to.gates[receiving], t) {
+		return &t.to.gates[receiving]
+	}
+	return nil
+}
+
+// dispatch begins, by priority, the candidates whose resources are free. It runs
+// once all else at this time is known, so the order of events decides nothing.
+func (e *engine) dispatch() {
+	for e.candidates.size > 0 {
+		priority := e.candidates.pop()
+		t := e.taskOf(priority)
+		if e.disturbed && t.held() {
+			t.state = idle
+			e.recovery.recycle(t)
+		} else if g := e.barrier(t); g != nil {
+			g.park(priority)
+		} else {
+			e.begin(t)
+		}
+		if g := t.offeredBy; g != nil {
+			t.offeredBy = nil
+			e.offer(g)
+		}
+	}
+}
+
+func (g *gate) park(priority entry) {
+	if g.waiters == nil {
+		g.waiters = &queue{}
+	}
+	g.waiters.push(priority)
+	g.station.waiting++
+}
+
+// offer makes a candidate of the gate's first waiter, if the gate would admit it.
+// Once that one is dealt with, dispatch offers the gate to the next.
+func (e *engine) offer(g *gate) {
+	if g.waiters == nil || g.waiters.size == 0 {
+		return
+	}
+	if t := e.taskOf(g.waiters.first()); e.admits(g, t) {
+		t.offeredBy = g
+		g.station.waiting--
+		e.candidates.push(g.waiters.pop())
+	}
+}
+
+func (e *engine) acquire(t *task) {
+	if s := t.from; s != nil {
+		if !t.light {
+			s.occupy(t.activity, 1, t.share)
+		}
+		if t.metered {
+			s.server.start(e.now, t.dataSince)
+		}
+	}
+	if s := t.to; s != nil && !t.light {
+		s.occupy(receiving, 1, t.share)
+		if t.metered {
+			s.server.start(e.now, e.now)
+		}
+	}
+}
+
+func (s *station) occupy(a activity, count int32, share int64) {
+	s.running += count
+	s.gates[a].running += count
+	s.gates[a].load += share
+}
+
+// release frees what t holds, and counts the work that it did.
+func (e *engine) release(t *task, done ticks) {
+	if t.from != nil {
+		e.leave(t, t.from, t.activity, done)
+	}
+	if t.to != nil {
+		e.leave(t, t.to, receiving, done)
+	}
+	if t.class == replayClass && t.activity != computing {
+		t.share = t.op.share
+	}
+}
+
+func (e *engine) leave(t *task, s *station, a activity, done ticks) {
+	s.server.used[a] += done
+	if t.metered {
+		s.server.stop(e.now)
+	}
+	if t.light {
+		return
+	}
+	s.occupy(a, -1, -t.share)
+	if s.waiting > 0 {
+		for a := range s.gates {
+			e.offer(&s.gates[a])
+		}
+	}
+}
+
+// takeFreeBandwidth gives a replayed transfer, which has no slot in the list, all
+// that is free on both its links, and returns its length at that share.
+func (t *task) takeFreeBandwidth() ticks {
+	free := whole - t.to.gates[receiving].load
+	if t.from != nil {
+		free = min(free, whole-t.from.gates[sending].load)
+	}
+	if free <= t.share {
+		return t.op.length.least
+	}
+	t.share = free
+	return ticks(float64(t.work) * (float64(whole) / float64(free)))
+}
