@@ -15,6 +15,8 @@ func (p *pen) axes(area box, x, y scale) box {
 	frame.BackgroundColor = nil
 	p.setAxis(&frame.X, x, area.width())
 	p.setAxis(&frame.Y, y, area.height())
+	// gonum's own alignment leaves tick labels a little high.
+	frame.X.Tick.Label.YAlign, frame.Y.Tick.Label.YAlign = -1.1, -0.56
 	canvas := draw.Canvas{Canvas: p.canvas, Rectangle: vg.Rectangle{Min: area.at(0, 0).vg(), Max: area.at(1, 1).vg()}}
 	frame.Draw(canvas)
 	data := frame.DataCanvas(canvas)

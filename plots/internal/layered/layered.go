@@ -32,7 +32,7 @@ type vertex struct {
 }
 
 const (
-	sweeps    = 8
+	sweeps    = 8 // even, so that the leading side sorts last
 	mostBends = 20000 // past this, long edges run straight
 	bendRoom  = 0.3
 )
@@ -52,16 +52,30 @@ func Arrange(nodes int, edges [][2]int) Layout {
 		v.Offset = float64(len(layers[v.Layer]))
 		layers[v.Layer] = append(layers[v.Layer], v)
 	}
+	lead := leadingSide(vertices)
 	for sweep := range 2*sweeps + 1 {
-		side := sweep % 2
+		side := (lead + sweep) % 2
 		for i := range layers {
 			if side == 1 {
 				i = len(layers) - 1 - i
 			}
-			settle(layers[i], side, sweep < sweeps)
+			settle(layers[i], side, sweep <= sweeps)
 		}
 	}
 	return collect(vertices, nodes, routes)
+}
+
+// leadingSide gives 0 for a graph that fans out and 1 for one that gathers. Sorting
+// by that side last leaves a tree of either sort without crossings.
+func leadingSide(vertices []*vertex) int {
+	exitsOverEntries := 0
+	for _, v := range vertices {
+		exitsOverEntries += min(len(v.neighbours[0]), 1) - min(len(v.neighbours[1]), 1)
+	}
+	if exitsOverEntries < 0 {
+		return 1
+	}
+	return 0
 }
 
 // assignLayers puts each node just after its last parent, and each entry just before its first child.
