@@ -60,7 +60,7 @@ func rerun(ctx context.Context, config sim.Config, window sim.Window, watch func
 			stop()
 		}
 	}
-	_, err := simRun(running, config)
+	_, err := sim.Run(running, config)
 	if done {
 		return ctx.Err()
 	}

@@ -1,15 +1,5 @@
 package plots
 
-import (
-	"context"
-	"errors"
-
-	"github.com/streamsim/streamsim/scenarios"
-	"github.com/streamsim/streamsim/sim"
-)
-
-func simRun(context.Context, sim.Config) (*sim.Result, error) {
-	return nil, errors.New("drawing a run is not ready yet")
-}
+import "github.com/streamsim/streamsim/scenarios"
 
 func resolved(*scenarios.Scenario) string { return "" }

@@ -115,12 +115,12 @@ func failAlone(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigures
 		config.DataSets, config.Duration = dataSets, 0
 	}
 	delivered := deliveries{stride: dataSets/mostKept + 1}
-	_ = func(dataSet int, at float64) {
+	config.OnDelivery = func(dataSet int, at float64) {
 		if dataSet%delivered.stride == 0 {
 			delivered.times = append(delivered.times, at)
 		}
 	}
-	result, err := simRun(ctx, config)
+	result, err := sim.Run(ctx, config)
 	return delivered, result, err
 }
 
