@@ -66,6 +66,7 @@ func Allocate(ctx context.Context, a *faults.Analysis, o AllocationOptions) (*Al
 		if other := p.BySets(ctx, a.DependentSets()); len(other) < len(result.Placement) {
 			result.Placement = other
 		}
+		result.Placement, result.LowerBound = p.Minimise(ctx, result.Placement, result.LowerBound, o.MaxServers)
 	}
 	result.Optimal = len(result.Placement) == result.LowerBound
 	return result, nil

@@ -99,6 +99,11 @@ func (u *union) take() []word {
 	return result
 }
 
+// Alike reports whether two services add the same recovery cost to any server.
+func (s *Sets) Alike(u, v int) bool {
+	return s.cost[u] == s.cost[v] && (s.cost[u] == 0 || slices.Equal(s.holders[u], s.holders[v]))
+}
+
 // Costliest gives the members of the maximal sets with the highest total cost, of
 // at most the given number of sets. Services that recover alone are left out.
 func (s *Sets) Costliest(most int) [][]int {

@@ -11,9 +11,12 @@ func (p *Problem) LowerBound() int {
 	for s, load := range p.load {
 		sizes[s] = load / p.capacity
 	}
-	bound := max(1, binBound(sizes), p.fluidBound())
-	const setsTried = 8
-	for _, set := range p.sets.Costliest(setsTried) {
+	var poured fluid
+	for _, s := range byFalling(p.cost, p.all()) {
+		poured.pour(p, s)
+	}
+	bound := max(1, binBound(sizes), poured.servers)
+	for _, set := range p.costliest {
 		bound = max(bound, p.setBound(set))
 	}
 	return bound
@@ -41,20 +44,24 @@ func (p *Problem) setBound(set []int) int {
 	return min(together, 1+binBound(sizes))
 }
 
-// fluidBound lets load flow between servers. A server's costliest service caps its
-// load, and the caps add up to the most when costly services sit together.
-func (p *Problem) fluidBound() int {
-	servers, free := 0, 0.0
-	for _, s := range byFalling(p.cost, p.all()) {
-		if free -= p.load[s]; free < -slack {
-			servers++
-			free += p.capacity
-			if p.kept*p.capacity > 1-p.cost[s] && p.kept > 0 {
-				free -= p.capacity - (1-p.cost[s])/p.kept
-			}
-		}
+// fluid counts servers as if load could flow between them. A server's costliest
+// service caps its load, and the caps add up to the most when costly services sit
+// together; so services must be poured by falling recovery cost.
+type fluid struct {
+	servers int
+	free    float64
+}
+
+func (f *fluid) pour(p *Problem, s int) {
+	if f.free -= p.load[s]; f.free >= -slack {
+		return
 	}
-	return servers
+	f.servers++
+	if p.kept > 0 {
+		f.free += min(p.capacity, (1-p.cost[s])/p.kept)
+	} else {
+		f.free += p.capacity
+	}
 }
 
 // binBound bounds the bins of size 1 that the sizes need, by the dual feasible
@@ -77,9 +84,7 @@ func binBound(sizes []float64) int {
 		// Sizes below a threshold count as 0, and those that leave less room than it as 1.
 		large := len(sorted)
 		for small, threshold := range sorted {
-			if threshold > 0.5 {
-				threshold = 0.5
-			}
+			threshold = min(threshold, 0.5)
 			for large > small && sorted[large-1] > 1-threshold {
 				large--
 			}

@@ -19,6 +19,8 @@ const slack = 0.999 * model.Tolerance
 type Problem struct {
 	load, cost []float64
 	sets       *upstream.Sets
+	costliest  [][]int   // a few upstream recovery sets, by falling total cost
+	core       []float64 // the cost of the services in the first of them; 0 for the others
 	capacity   float64
 	kept       float64 // 1 − ᾱ
 }
@@ -35,8 +37,17 @@ func New(a *faults.Analysis, maxLoad float64, withRecovery bool) (*Problem, erro
 		}
 	}
 	var err error
-	p.sets, err = upstream.New(a.Graph(), backup, p.cost)
-	return p, err
+	if p.sets, err = upstream.New(a.Graph(), backup, p.cost); err != nil {
+		return nil, err
+	}
+	const setsKept = 8
+	p.costliest, p.core = p.sets.Costliest(setsKept), make([]float64, n)
+	if len(p.costliest) > 0 {
+		for _, s := range p.costliest[0] {
+			p.core[s] = p.cost[s]
+		}
+	}
+	return p, nil
 }
 
 // FitsAlone reports whether an empty server can take service s. The algorithms

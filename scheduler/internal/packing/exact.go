@@ -1,0 +1,171 @@
+package packing
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// mostExact is the most services that the exact search takes: a set of them is one word.
+const mostExact = 64
+
+// exact fills one server after another. Each takes the largest service left and a
+// set of others to which none can be added; some optimum has that form.
+type exact struct {
+	*Problem
+	ctx     context.Context
+	order   []int          // bit i stands for service order[i]
+	byCost  []int          // the bits, by falling recovery cost
+	twin    []bool         // bit i can stand in for bit i-1
+	tooFew  map[uint64]int // the most servers known not to hold a set
+	partial []server       // one for each number of services placed
+	filled  []uint64
+	steps   int // left
+}
+
+// solve raises the bound until it finds a placement there, meets best, or has spent
+// the steps. It starts low because the tightest problem prunes the most.
+func (p *Problem) solve(ctx context.Context, best model.Placement, bound, steps int) (model.Placement, int) {
+	n := len(p.load)
+	if n > mostExact || len(best) == bound {
+		return best, bound
+	}
+	sizes := make([]float64, n)
+	for s := range sizes {
+		sizes[s] = max(p.load[s]/p.capacity, p.cost[s]+p.kept*p.load[s])
+	}
+	e := &exact{
+		Problem: p, ctx: ctx, order: byFalling(sizes, p.all()), twin: make([]bool, n),
+		tooFew: map[uint64]int{}, partial: make([]server, n+1), steps: steps,
+	}
+	costs := make([]float64, n)
+	for i, s := range e.order {
+		costs[i] = p.cost[s]
+		if before := e.order[max(0, i-1)]; i > 0 {
+			e.twin[i] = p.load[s] == p.load[before] && p.sets.Alike(s, before)
+		}
+	}
+	e.byCost = byFalling(costs, p.all())
+	for len(best) > bound && e.steps > 0 {
+		if e.place(1<<n-1, bound) {
+			best = e.placement()
+		} else if e.steps > 0 {
+			bound++
+		}
+	}
+	return best, bound
+}
+
+func (e *exact) placement() model.Placement {
+	p := make(model.Placement, len(e.filled))
+	for c, set := range e.filled {
+		for ; set != 0; set &= set - 1 {
+			p[c] = append(p[c], e.order[bits.TrailingZeros64(set)])
+		}
+		slices.Sort(p[c])
+	}
+	return p
+}
+
+// filling is the choice of services for one server.
+type filling struct {
+	left    uint64 // to be placed on it and the later servers
+	servers int    // it and the later ones
+	// What it must take so that the later servers can hold the rest.
+	leastLoad, leastShare float64
+}
+
+// place reports whether the servers can hold the services left; false also means that the steps ran out.
+func (e *exact) place(left uint64, servers int) bool {
+	if left == 0 {
+		return true
+	}
+	if e.steps -= bits.OnesCount64(left); servers <= e.tooFew[left] {
+		return false
+	}
+	if e.ctx.Err() != nil {
+		e.steps = 0
+	}
+	var needed fluid
+	var load, share float64
+	for _, i := range e.byCost {
+		if s := e.order[i]; left>>i&1 != 0 {
+			needed.pour(e.Problem, s)
+			load, share = load+e.load[s], share+e.share(s)
+		}
+	}
+	if needed.servers > servers {
+		return false
+	}
+	later, first := float64(servers-1), left&-left
+	f := filling{left, servers, load - later*e.capacity - slack, share - later - slack}
+	c := &e.partial[len(e.order)-bits.OnesCount64(left)+1]
+	c.reset()
+	e.add(c, e.order[bits.TrailingZeros64(first)])
+	if e.fill(&f, c, first, left&^first) {
+		return true
+	}
+	e.tooFew[left] = servers
+	return false
+}
+
+// share is what service s needs while the costliest upstream set replays; it adds
+// up to at most 1 on a server. A service without load may sit where no limit binds.
+func (e *exact) share(s int) float64 {
+	if e.load[s] == 0 {
+		return 0
+	}
+	return e.core[s] + e.kept*e.load[s]
+}
+
+// fill tries the ways to complete server c, which holds taken, from the candidates.
+func (e *exact) fill(f *filling, c *server, taken, candidates uint64) bool {
+	load, share := c.load, 0.0
+	for _, s := range c.services {
+		share += e.share(s)
+	}
+	e.steps -= 4 + bits.OnesCount64(candidates)
+	candidates = e.fitting(c, candidates)
+	for rest := candidates; rest != 0; rest &= rest - 1 {
+		s := e.order[bits.TrailingZeros64(rest)]
+		load, share = load+e.load[s], share+e.share(s)
+	}
+	if candidates == 0 {
+		return load >= f.leastLoad && share >= f.leastShare && e.close(f, c, taken)
+	}
+	next := &e.partial[len(e.order)-bits.OnesCount64(f.left&^taken)+1]
+	for rest := candidates; rest != 0 && e.steps > 0 && load >= f.leastLoad && share >= f.leastShare; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		s := e.order[i]
+		if !e.twin[i] || candidates>>(i-1)&1 == 0 {
+			next.set(c)
+			e.add(next, s)
+			if e.fill(f, next, taken|1<<i, rest&(rest-1)) {
+				return true
+			}
+		}
+		load, share = load-e.load[s], share-e.share(s)
+	}
+	return false
+}
+
+// close goes on to the next server, unless c could take a service that it passed over.
+func (e *exact) close(f *filling, c *server, taken uint64) bool {
+	left := f.left &^ taken
+	if e.steps -= bits.OnesCount64(left); e.fitting(c, left) != 0 || !e.place(left, f.servers-1) {
+		return false
+	}
+	e.filled = append(e.filled, taken)
+	return true
+}
+
+func (e *exact) fitting(c *server, candidates uint64) uint64 {
+	for rest := candidates; rest != 0; rest &= rest - 1 {
+		if !e.fits(c, e.order[bits.TrailingZeros64(rest)]) {
+			candidates &^= rest & -rest
+		}
+	}
+	return candidates
+}
