@@ -7,7 +7,8 @@ import (
 	"github.com/streamsim/streamsim/sim"
 )
 
-// Scenario is a checked scenario file with its settings applied.
+// Scenario is a checked scenario file with its settings applied. To change one,
+// use [Scenario.With], which checks it again.
 type Scenario struct {
 	File string // as the user named it
 	Name string // its name key, or else the file's base name
@@ -31,6 +32,9 @@ type Scenario struct {
 	// InSeconds says that some number carried a unit, so times are seconds and sizes bytes.
 	InSeconds bool
 	Warnings  []string
+
+	graph  *model.Graph // built while checking; nil with ChooseGraph
+	source *source
 }
 
 // Allocation asks for shared servers.

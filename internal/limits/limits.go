@@ -41,6 +41,8 @@ const (
 	DataSets = 1_000_000_000_000
 	// Buffer bounds a buffer and a reserve, in data sets.
 	Buffer = 1_000_000_000
+	// SearchSeconds bounds the time limit of a search.
+	SearchSeconds = 1_000_000_000
 	// RangePoints bounds the values of one varied key.
 	RangePoints = 10_000
 	// SweepRuns bounds cases × combinations × repeats.

@@ -50,7 +50,7 @@ func (w *jsonWalker) value(depth int) (*Node, error) {
 	case '"':
 		n.Quoted, n.Text = true, w.quoted()
 	case 'n':
-		n.Kind, w.rest = Null, w.rest[len("null"):]
+		n.Kind, n.Text, w.rest = Null, "null", w.rest[len("null"):]
 	default:
 		end := strings.IndexAny(w.rest, ",]} \t\r\n")
 		n.Text, w.rest = w.rest[:end], w.rest[end:]

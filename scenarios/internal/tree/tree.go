@@ -30,7 +30,7 @@ type Node struct {
 	Line    int     // from 1; in a map, the line of the key
 	Setting int     // from 1, the setting that made the node; 0 if the file did
 	Key     string  // in the map that holds it
-	Text    string  // of a scalar; for a null, how YAML spelt it
+	Text    string  // of a scalar; for a null, its spelling, or "" if the value was left out
 	Items   []*Node // of a list or a map, in the file's order
 }
 

@@ -1,0 +1,239 @@
+package scenarios
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/limits"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scenarios/internal/keys"
+	"github.com/streamsim/streamsim/scenarios/internal/tree"
+	"github.com/streamsim/streamsim/scheduler"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// builder makes a scenario of a tree whose values are each valid alone, and
+// checks that they go together.
+type builder struct {
+	keys.Checker
+	warnings  keys.Checker
+	root      keys.Value
+	edgeNodes []*tree.Node // of each edge, since a chain is one node
+	s         *Scenario
+}
+
+// build gives either a scenario or faults.
+func (src *source) build(root *tree.Node, checked keys.Checker) (*Scenario, []keys.Fault) {
+	b := builder{Checker: checked, root: keys.Value{Node: root, Key: keys.Root}}
+	b.decode(src.file)
+	b.checkRules()
+	b.checkGraph()
+	if len(b.Faults) > 0 {
+		return nil, b.Faults
+	}
+	for _, warning := range src.locate(b.warnings.Faults) {
+		b.s.Warnings = append(b.s.Warnings, warning.String())
+	}
+	b.s.source = new(*src)
+	b.s.source.resolved = root
+	return b.s, nil
+}
+
+// at gives the value of a dotted key without lists in it.
+func (b *builder) at(path string) keys.Value {
+	v := b.root
+	for name := range strings.SplitSeq(path, ".") {
+		v = v.Field(name)
+	}
+	return v
+}
+
+func (b *builder) decode(file string) {
+	base := filepath.Base(strings.TrimPrefix(file, examplePrefix))
+	b.s = &Scenario{
+		File:          file,
+		Name:          cmp.Or(b.at("name").Text(), strings.TrimSpace(strings.TrimSuffix(base, filepath.Ext(base))), base),
+		Platform:      decodePlatform(b.at("platform")),
+		Workflow:      model.Workflow{InputSize: b.at("input.size").Optional(), Services: decodeServices(b.at("services"))},
+		ChooseGraph:   !b.at("edges").Stated() && b.at("services").Len() > 1,
+		Planning:      decodePlanning(b.at("plan")),
+		Operations:    b.decodeOperations(b.at("operations")),
+		ClaimedPeriod: b.at("plan.claimed_period").Number(),
+		Simulation:    decodeSimulation(b.at("simulation"), b.at("input")),
+		Recovery:      b.decodeRecovery(b.at("recovery")),
+		Failures:      b.decodeFailures(b.at("failures")),
+		Allocation:    b.decodeAllocation(b.at("allocation")),
+		InSeconds:     b.HasUnit || b.at("units").Stated(),
+	}
+	if b.at("edges").Stated() {
+		b.decodeEdges(b.at("edges"))
+	} else {
+		b.decodeEdges(b.at("precedence"))
+	}
+}
+
+func decodePlatform(v keys.Value) model.Platform {
+	p := model.Platform{
+		Ports:     cmp.Or(model.Ports(v.Field("ports").Choice()), model.MultiPort),
+		Execution: cmp.Or(model.Execution(v.Field("execution").Choice()), model.Overlap),
+		Speed:     cmp.Or(v.Field("speed").Number(), 1),
+		Bandwidth: cmp.Or(v.Field("bandwidth").Number(), 1),
+	}
+	if v.Field("bandwidth").Choice() != "" {
+		p.Bandwidth = math.Inf(1)
+	}
+	return p
+}
+
+func decodeServices(list keys.Value) []model.Service {
+	services := make([]model.Service, list.Len())
+	for i, v := range list.Items() {
+		services[i] = model.Service{
+			Name:         v.Field("name").Text(),
+			Label:        v.Field("label").Text(),
+			Cost:         v.Field("cost").Number(),
+			Selectivity:  v.Field("selectivity").Optional(),
+			Work:         v.Field("work").Optional(),
+			InputSize:    v.Field("input_size").Optional(),
+			OutputSize:   v.Field("output_size").Optional(),
+			RecoveryCost: v.Field("recovery_cost").Optional(),
+			Parallelism:  v.Field("parallelism").Count(),
+		}
+	}
+	return services
+}
+
+func (b *builder) decodeEdges(list keys.Value) {
+	edges := make([]model.Edge, 0, list.Len())
+	for _, v := range list.Items() {
+		names := keys.SplitArrows(v.Text())
+		if names == nil {
+			names = []string{v.Field("from").Text(), v.Field("to").Text()}
+		}
+		for i := 1; i < len(names); i++ {
+			edges = append(edges, model.Edge{
+				From: b.resolve(names[i-1]), To: b.resolve(names[i]),
+				Size: v.Field("size").Optional(), Grouping: model.Grouping(v.Field("grouping").Choice()),
+			})
+			b.edgeNodes = append(b.edgeNodes, v.Node)
+		}
+		if len(edges) > limits.Edges {
+			b.Add(v.Node, "%s: the chains are past the limit of %d edges", list.Key.Name, limits.Edges)
+			return
+		}
+	}
+	b.s.Workflow.Edges = edges
+}
+
+func (b *builder) resolve(name string) string {
+	name, _ = b.Names.Resolve(name)
+	return name
+}
+
+func (b *builder) decodeNames(list keys.Value) []string {
+	var names []string
+	for _, v := range list.Items() {
+		names = append(names, b.resolve(v.Text()))
+	}
+	return names
+}
+
+func decodePlanning(v keys.Value) scheduler.Options {
+	return scheduler.Options{
+		Objective:  cmp.Or(scheduler.Objective(v.Field("objective").Choice()), scheduler.Period),
+		Shape:      cmp.Or(scheduler.Shape(v.Field("shape").Choice()), scheduler.AnyShape),
+		MaxLatency: v.Field("max_latency").Number(),
+		MaxPeriod:  v.Field("max_period").Number(),
+		TimeLimit:  time.Duration(math.Ceil(v.Field("time_limit").Number() * float64(time.Second))),
+	}
+}
+
+func (b *builder) decodeOperations(list keys.Value) []model.Operation {
+	var operations []model.Operation
+	for _, v := range list.Items() {
+		operations = append(operations, model.Operation{
+			Service: b.resolve(v.Field("service").Text()),
+			From:    b.resolve(v.Field("from").Text()),
+			To:      b.resolve(v.Field("to").Text()),
+			Begin:   v.Field("begin").Number(),
+			End:     v.Field("end").Number(),
+		})
+	}
+	return operations
+}
+
+func decodeSimulation(v, input keys.Value) sim.Settings {
+	s := sim.Settings{
+		Policy:      sim.Policy(v.Field("policy").Choice()),
+		Engine:      cmp.Or(sim.Engine(v.Field("engine").Choice()), sim.Auto),
+		InputPeriod: input.Field("period").Number(),
+		Arrivals:    cmp.Or(sim.Arrivals(input.Field("arrivals").Choice()), sim.Regular),
+		DataSets:    v.Field("datasets").Count(),
+		Duration:    v.Field("duration").Number(),
+		Seed:        v.Field("seed").Exact().Num().Uint64(),
+		Buffer:      v.Field("buffer").Count(),
+		Reserve:     v.Field("reserve").Count(),
+	}
+	if rate := input.Field("rate"); rate.Stated() {
+		s.InputPeriod, _ = new(big.Rat).Inv(rate.Exact()).Float64()
+	}
+	if warmup := v.Field("warmup"); warmup.Number() >= 1 {
+		s.Warmup = &sim.Warmup{DataSets: warmup.Count()}
+	} else if warmup.Stated() {
+		s.Warmup = &sim.Warmup{Share: warmup.Number()}
+	}
+	noise := v.Field("noise")
+	if s.Noise.Distribution = sim.Distribution(noise.Field("distribution").Choice()); s.Noise.Distribution != sim.Exponential {
+		s.Noise.Spread = noise.Field("spread").Number()
+	}
+	return s
+}
+
+func (b *builder) decodeRecovery(v keys.Value) faults.Recovery {
+	backups := v.Field("backups")
+	return faults.Recovery{
+		Scheme:             cmp.Or(faults.Scheme(v.Field("scheme").Choice()), faults.Integrated),
+		Backups:            faults.Backups{Only: backups.Stated() && backups.Choice() != "all", Services: b.decodeNames(backups)},
+		CheckpointInterval: v.Field("checkpoint_interval").Number(),
+		CheckpointCost:     v.Field("checkpoint_cost").Number(),
+		RestartDelay:       v.Field("restart_delay").Number(),
+		Deadline:           v.Field("deadline").Number(),
+		MaxSlowdown:        v.Field("max_slowdown").Optional(),
+	}
+}
+
+func (b *builder) decodeFailures(list keys.Value) []faults.Failure {
+	var failures []faults.Failure
+	for i, v := range list.Items() {
+		name, isService := b.Names.Resolve(cmp.Or(v.Field("service").Text(), v.Field("server_of").Text()))
+		if name == keys.Any && isService {
+			b.Add(v.Node, "failures.%d: any means a service drawn at random, and a service has that name; rename the service", i)
+		} else if strings.EqualFold(name, keys.Any) && !isService {
+			name = ""
+		}
+		failures = append(failures, faults.Failure{
+			Service: name, Server: v.Field("server_of").Stated(), At: v.Field("at").Number(), MTBF: v.Field("mtbf").Number(),
+		})
+	}
+	return failures
+}
+
+func (b *builder) decodeAllocation(v keys.Value) *Allocation {
+	if v.Node == nil {
+		return nil
+	}
+	a := &Allocation{AllocationOptions: scheduler.AllocationOptions{
+		Algorithm:  cmp.Or(scheduler.Algorithm(v.Field("algorithm").Choice()), scheduler.Best),
+		MaxLoad:    cmp.Or(v.Field("max_load").Number(), 1),
+		MaxServers: v.Field("max_servers").Count(),
+	}}
+	for _, server := range v.Field("servers").Items() {
+		a.Servers = append(a.Servers, b.decodeNames(server))
+	}
+	return a
+}

@@ -1,0 +1,192 @@
+package scenarios
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/streamsim/streamsim/scenarios/internal/charset"
+	"github.com/streamsim/streamsim/scenarios/internal/keys"
+	"github.com/streamsim/streamsim/scenarios/internal/setting"
+	"github.com/streamsim/streamsim/scenarios/internal/tree"
+)
+
+// source is what a scenario was read from. It never changes.
+type source struct {
+	file     string
+	text     []byte
+	root     *tree.Node // as the file has it
+	settings []string
+	resolved *tree.Node // with the settings made and generate expanded
+}
+
+// Load reads a YAML or JSON scenario file, or the built-in "example:NAME".
+// Each setting is "key=value" with a dotted key, as --set takes it. Bad input is
+// an [*InputError].
+func Load(path string, settings ...string) (*Scenario, error) {
+	if name, isExample := strings.CutPrefix(path, examplePrefix); isExample {
+		text, err := exampleText(name)
+		if err != nil {
+			return nil, refuse(path, 0, err.Error())
+		}
+		return parse(path, text, settings)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	defer func() { _ = file.Close() }() // only read
+	return Read(path, file, settings...)
+}
+
+// Read is [Load] for a stream; file names it in messages.
+func Read(file string, r io.Reader, settings ...string) (*Scenario, error) {
+	text, err := charset.ReadAll(r)
+	if err != nil {
+		return nil, unreadable(file, err)
+	}
+	return parse(file, text, settings)
+}
+
+func unreadable(file string, err error) error {
+	if _, unknown := exampleText(file); unknown == nil && errors.Is(err, fs.ErrNotExist) {
+		return refuse(file, 0, "no such file; for the built-in example, write "+examplePrefix+file)
+	}
+	if withPath, found := errors.AsType[*fs.PathError](err); found {
+		err = withPath.Err
+	}
+	return refuse(file, 0, err.Error())
+}
+
+func parse(file string, text []byte, settings []string) (*Scenario, error) {
+	decoded, err := charset.Decode(text)
+	if err != nil {
+		return nil, refuse(file, 0, err.Error())
+	}
+	root, err := tree.Parse(decoded)
+	if fault, found := errors.AsType[*tree.Error](err); found {
+		return nil, refuse(file, fault.Line, fault.Cause)
+	} else if err != nil {
+		return nil, refuse(file, 0, err.Error())
+	}
+	if root.Stated() && root.Kind != tree.Map {
+		return nil, refuse(file, root.Line, "not a scenario, which is a map with keys such as services and edges; for another tool's file, use import")
+	}
+	return (&source{file: file, text: text, root: root, settings: slices.Clone(settings)}).read(nil)
+}
+
+// With reads the scenario's source again with more settings. It parses no text
+// again, and goroutines may call it at the same time.
+func (s *Scenario) With(settings ...string) (*Scenario, error) {
+	if s.source == nil {
+		return nil, errors.New("settings need a scenario that Load or Read gave")
+	}
+	src := *s.source
+	src.settings = slices.Concat(src.settings, settings)
+	return src.read(s)
+}
+
+// Source gives the bytes and settings from which [Read] makes the scenario
+// again. The caller must not modify them.
+func (s *Scenario) Source() (text []byte, settings []string) {
+	if s.source == nil {
+		return nil, nil
+	}
+	return s.source.text, slices.Clip(s.source.settings)
+}
+
+// read resolves and checks the source. If it adds settings to an earlier
+// scenario, that one's sweep need not be read again.
+func (src *source) read(earlier *Scenario) (*Scenario, error) {
+	var c keys.Checker
+	root := src.resolve(&c)
+	if root == nil {
+		return nil, src.refusal(c.Faults)
+	}
+	c.Names = keys.NamesOf(root.Get("services"))
+	c.Check("", root, keys.Root)
+	var sweep sweepReader
+	if earlier != nil && root.Get("sweep") == earlier.source.resolved.Get("sweep") {
+		sweep.result = earlier.Sweep
+	} else {
+		sweep.read(&c, root)
+	}
+	if len(c.Faults) > 0 {
+		return nil, src.refusal(c.Faults)
+	}
+	s, faults := src.build(root, c)
+	if s == nil && earlier == nil {
+		s = src.buildAtFirstPoint(root, sweep.firstPoint)
+	}
+	if s == nil {
+		return nil, src.refusal(faults)
+	}
+	s.Sweep = sweep.result
+	return s, nil
+}
+
+// resolve makes the settings and expands generate. It gives nil if what it
+// found leaves nothing worth checking.
+func (src *source) resolve(c *keys.Checker) *tree.Node {
+	var ofGenerate, others []setting.Setting
+	for i, written := range src.settings {
+		switch s, err := setting.Parse(written, i+1); {
+		case err != nil:
+			c.Add(&tree.Node{Setting: i + 1}, "%v", err)
+		case s.Path.Section() == "generate":
+			ofGenerate = append(ofGenerate, s)
+		default:
+			others = append(others, s)
+		}
+	}
+	root := expandGenerate(c, apply(c, src.root, ofGenerate))
+	if root == nil {
+		return nil
+	}
+	root = apply(c, root, others)
+	// The keys of another version would only bury the one message that helps.
+	if version := (keys.Value{Node: root, Key: keys.Root}).Field("version"); version.Stated() && version.Number() != 1 {
+		c.Add(version.Node, "unknown version %s; this streamsim reads version 1", version.Node.Flow())
+		return nil
+	}
+	return root
+}
+
+func apply(c *keys.Checker, root *tree.Node, settings []setting.Setting) *tree.Node {
+	for _, s := range settings {
+		if changed, err := s.Apply(root); err != nil {
+			c.Add(s.Value, "%v", err)
+		} else {
+			root = changed
+		}
+	}
+	return root
+}
+
+// buildAtFirstPoint serves a file that leaves a needed key to its sweep, such as
+// the checkpoint interval that a deadline needs. It gives nil if that is no cure.
+func (src *source) buildAtFirstPoint(root *tree.Node, point []setting.Setting) *Scenario {
+	var c keys.Checker
+	var taken []string
+	for _, s := range point {
+		if !s.IsStated(root) {
+			root, taken = apply(&c, root, []setting.Setting{s}), append(taken, s.Path.String()+"="+s.Value.Flow())
+		}
+	}
+	if taken == nil {
+		return nil
+	}
+	c.Names = keys.NamesOf(root.Get("services"))
+	if c.Check("", root, keys.Root); len(c.Faults) > 0 {
+		return nil
+	}
+	s, _ := src.build(root, c)
+	if s != nil {
+		s.Warnings = append(s.Warnings, Problem{File: src.file,
+			Cause: "the file is incomplete without its sweep, so a single run takes " + strings.Join(taken, " and ")}.String())
+	}
+	return s
+}

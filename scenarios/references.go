@@ -1,0 +1,118 @@
+package scenarios
+
+import (
+	"errors"
+
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scenarios/internal/keys"
+	"github.com/streamsim/streamsim/scenarios/internal/tree"
+)
+
+// checkGraph builds the graph, or that of the precedence constraints, and checks
+// everything that refers to its instances and operations.
+func (b *builder) checkGraph() {
+	if len(b.s.Workflow.Services) == 0 {
+		return
+	}
+	g, err := model.NewGraph(b.s.Workflow, b.s.Platform)
+	if err != nil {
+		b.Add(b.nodeOf(err), "%v", err)
+		return
+	}
+	for _, name := range b.at("recovery.backups").Items() {
+		b.find(g, "recovery.backups", name)
+	}
+	for i, v := range b.at("failures").Items() {
+		if name := b.s.Failures[i].Service; name != "" {
+			if _, err := g.Find(name); err != nil {
+				b.Add(v.Node, "failures.%d: %v", i, err)
+			}
+		}
+		if len(b.Faults) >= keys.MostFaults {
+			return
+		}
+	}
+	b.checkServers(g)
+	if b.s.ChooseGraph {
+		return
+	}
+	b.s.graph = g
+	b.checkEntries()
+	if b.s.Operations != nil {
+		if _, err := model.NewPlan(g, b.s.ClaimedPeriod, b.s.Operations); err != nil {
+			b.Add(b.nodeOf(err), "operations: %v", err)
+		}
+	}
+}
+
+// nodeOf gives the item that the model found at fault.
+func (b *builder) nodeOf(err error) *tree.Node {
+	item, found := errors.AsType[*model.ItemError](err)
+	if !found {
+		return nil
+	}
+	switch list := b.at(string(item.Part)).Node; {
+	case item.Index < 0:
+		return list
+	case item.Part == model.EdgePart:
+		return b.edgeNodes[item.Index]
+	default:
+		return list.Items[item.Index]
+	}
+}
+
+func (b *builder) find(g *model.Graph, key string, name keys.Value) []int {
+	if len(b.Faults) >= keys.MostFaults {
+		return nil // each miss searches all names for the nearest
+	}
+	found, err := g.Find(b.resolve(name.Text()))
+	if err != nil {
+		b.Add(name.Node, "%s: %v", key, err)
+	}
+	return found
+}
+
+func (b *builder) checkServers(g *model.Graph) {
+	servers := b.at("allocation.servers")
+	if servers.Len() == 0 {
+		return
+	}
+	faults, placed := len(b.Faults), make([]bool, g.Len())
+	for i, server := range servers.Items() {
+		if server.Len() == 0 {
+			b.Add(server.Node, "allocation.servers.%d: the server holds no service", i)
+		}
+		for _, name := range server.Items() {
+			for _, s := range b.find(g, "allocation.servers", name) {
+				if placed[s] {
+					b.Add(name.Node, "allocation.servers: service %q is placed twice", g.Name(s))
+					break
+				}
+				placed[s] = true
+			}
+		}
+	}
+	if len(b.Faults) > faults {
+		return
+	}
+	if _, err := model.NewPlacement(g, b.s.Allocation.Servers); err != nil {
+		b.Add(servers.Node, "allocation.servers: %v", err)
+	}
+}
+
+// checkEntries warns of the first input size that no transfer has.
+func (b *builder) checkEntries() {
+	stated := map[string]int{}
+	for i, s := range b.s.Workflow.Services {
+		if s.InputSize != nil {
+			stated[s.Name] = i
+		}
+	}
+	for _, edge := range b.s.Workflow.Edges {
+		if i, found := stated[edge.To]; found {
+			b.warnings.Add(b.at("services").Node.Items[i].Get("input_size"),
+				"input_size has no effect on %q, which is no entry; give the edge into it a size", edge.To)
+			return
+		}
+	}
+}

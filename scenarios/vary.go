@@ -1,0 +1,194 @@
+package scenarios
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/streamsim/streamsim/internal/limits"
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/scenarios/internal/keys"
+	"github.com/streamsim/streamsim/scenarios/internal/quantity"
+	"github.com/streamsim/streamsim/scenarios/internal/setting"
+	"github.com/streamsim/streamsim/scenarios/internal/tree"
+)
+
+// sweepReader reads the sweep key. It checks each key and value alone; whether
+// they go together is for each point of the sweep to find.
+type sweepReader struct {
+	keys.Checker // its own, since a unit in the sweep says nothing of a single run
+	result       *Sweep
+	firstPoint   []setting.Setting
+
+	root  *tree.Node
+	cases [][]setting.Setting
+	axes  []setting.Path
+}
+
+// read adds its faults to c.
+func (r *sweepReader) read(c *keys.Checker, root *tree.Node) {
+	v := keys.Value{Node: root, Key: keys.Root}.Field("sweep")
+	if !v.Stated() {
+		return
+	}
+	if r.Check("sweep", v.Node, v.Key); len(r.Faults) > 0 {
+		return // c has them already
+	}
+	r.root, r.result = root, &Sweep{Repeats: max(1, v.Field("repeats").Count())}
+	if !changesServices(v) {
+		r.Names = c.Names
+	}
+	for i := range v.Field("cases").Len() {
+		r.readCase(v.Field("cases").Node.Items[i])
+	}
+	if len(r.cases) > 0 {
+		r.firstPoint = slices.Clone(r.cases[0])
+	}
+	runs := float64(r.result.Repeats * max(1, len(r.cases)))
+	for i := 0; i < v.Field("vary").Len() && runs <= limits.SweepRuns && len(r.Faults) < keys.MostFaults; i++ {
+		if axis := r.readAxis(v.Field("vary").Node.Items[i]); len(axis.Values) > 0 {
+			r.result.Vary, runs = append(r.result.Vary, axis), runs*float64(len(axis.Values))
+		}
+	}
+	if runs > limits.SweepRuns {
+		r.Add(v.Node, "sweep: cases × values × repeats is at least %.0f, past the limit of %d runs", runs, limits.SweepRuns)
+	}
+	for _, fault := range r.Faults {
+		c.Add(fault.Node, "%s", fault.Cause)
+	}
+}
+
+// changesServices reports whether some point may have services that the file does not name.
+func changesServices(sweep keys.Value) bool {
+	var groups []*tree.Node
+	if vary := sweep.Field("vary"); vary.Stated() {
+		groups = append(groups, vary.Node)
+	}
+	if cases := sweep.Field("cases"); cases.Stated() {
+		groups = append(groups, cases.Node.Items...)
+	}
+	for _, group := range groups {
+		for _, entry := range group.Items {
+			path, err := setting.ParsePath(entry.Key)
+			if err == nil && (path.Section() == "generate" || path.Section() == "services" && path.Key.Number == nil) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *sweepReader) readPath(where string, entry *tree.Node) (setting.Path, bool) {
+	path, err := setting.ParsePath(entry.Key)
+	switch {
+	case err != nil:
+		r.Add(entry, "%s: %s: %v", where, text.Shorten(entry.Key, 80), err)
+	case path.Section() == "sweep" || path.Section() == "version":
+		r.Add(entry, "%s: a sweep cannot change %s", where, path.Section())
+	default:
+		return path, true
+	}
+	return path, false
+}
+
+func (r *sweepReader) readCase(n *tree.Node) {
+	where := "sweep.cases." + keys.Segment(text.Shorten(n.Key, 40))
+	if n.Stated() && n.Kind != tree.Map || strings.TrimSpace(n.Key) == "" {
+		r.Add(n, "%s: a case is a name and a map of settings, such as one-port: {platform.ports: one}", where)
+		return
+	}
+	named, root := Case{Name: n.Key}, r.root
+	var settings []setting.Setting
+	for _, entry := range n.Items {
+		path, valid := r.readPath(where, entry)
+		if !valid || len(r.Faults) >= keys.MostFaults {
+			continue
+		}
+		s := setting.Setting{Path: path, Value: entry}
+		r.Check(where+": "+path.String(), entry, path.Key)
+		if changed, err := s.Apply(root); err != nil {
+			r.Add(entry, "%s: %v", where, err)
+		} else {
+			root = changed
+		}
+		settings, named.Settings = append(settings, s), append(named.Settings, path.String()+"="+settingText(entry, path))
+	}
+	r.cases, r.result.Cases = append(r.cases, settings), append(r.result.Cases, named)
+}
+
+func (r *sweepReader) readAxis(n *tree.Node) Axis {
+	path, valid := r.readPath("sweep.vary", n)
+	if !valid {
+		return Axis{}
+	}
+	axis, where := Axis{Key: path.String()}, "sweep.vary: "+path.String()
+	values := []*tree.Node{n}
+	switch {
+	case n.Kind == tree.Map && path.Key.Number != nil:
+		values, axis.Log = r.readRange(where, n, path.Key.Number)
+	case n.Kind == tree.Map || !n.Stated() || n.Kind == tree.List && len(n.Items) == 0:
+		r.Add(n, "%s: give a list of values; a key that takes a number may have a range, {from: 1, to: 9, points: 5}", where)
+		return Axis{}
+	case len(n.Items) > limits.RangePoints:
+		r.Add(n, "%s: %d values are past the limit of %d", where, len(n.Items), limits.RangePoints)
+		return Axis{}
+	case n.Kind == tree.List:
+		values = n.Items
+	}
+	seen := map[string]bool{}
+	for _, n := range values {
+		r.Check(where, n, path.Key)
+		value := Value{Text: settingText(n, path)}
+		if q, err := quantity.Parse(n.Text); err == nil && path.Key.Number != nil {
+			value.Number = &q.Value
+		}
+		if seen[value.Text] {
+			r.Add(n, "%s: the value %s is listed twice%s", where, text.Shorten(value.Text, 40), commaHint(value))
+		}
+		axis.Values, seen[value.Text] = append(axis.Values, value), true
+	}
+	if len(values) > 0 {
+		r.place(where, setting.Setting{Path: path, Value: values[0]})
+	}
+	return axis
+}
+
+func commaHint(repeated Value) string {
+	if repeated.Number == nil {
+		return ""
+	}
+	return "; if a decimal comma is meant, write a point"
+}
+
+// place checks that a varied key leads somewhere, in the file or in some case,
+// and that it undoes no other setting of the sweep.
+func (r *sweepReader) place(where string, s setting.Setting) {
+	_, err := s.Apply(r.root)
+	for i, settings := range r.cases {
+		if slices.ContainsFunc(settings, func(other setting.Setting) bool { return s.Path.Replaces(other.Path) }) {
+			r.Add(s.Value, "%s: it would undo a setting of the case %q", where, r.result.Cases[i].Name)
+		}
+		if err != nil {
+			_, err = s.Apply(apply(new(keys.Checker), r.root, settings))
+		}
+	}
+	if err != nil {
+		r.Add(s.Value, "%s: %v", where, err)
+	}
+	if i := slices.IndexFunc(r.axes, s.Path.Replaces); i >= 0 {
+		r.Add(s.Value, "%s: it would undo %s, which is varied too", where, r.axes[i])
+	}
+	r.axes, r.firstPoint = append(r.axes, s.Path), append(r.firstPoint, s)
+}
+
+// settingText writes a value as a setting takes it, without quotes where it can.
+func settingText(n *tree.Node, path setting.Path) string {
+	if n.Kind == tree.Scalar && text.Printable(n.Text) == n.Text {
+		if s, err := setting.Parse(path.String()+"="+n.Text, 0); err == nil && s.Value.Kind == tree.Scalar && s.Value.Text == n.Text {
+			return n.Text
+		}
+	}
+	if !n.Stated() && n.Text == "" && path.Key.Fields != nil {
+		return "{}" // as in a file, "allocation:" asks for shared servers
+	}
+	return n.Flow()
+}
