@@ -86,7 +86,7 @@ func (s *setup) rank(slack float64) {
 
 func (s *setup) groupTurns() {
 	add := func(sets ...[]int) {
-		members := slices.DeleteFunc(slices.Concat(sets...), func(op int) bool { return s.ops[op].light })
+		members := s.heavy(slices.Concat(sets...))
 		if len(members) > 1 {
 			s.turns = append(s.turns, members)
 		}

@@ -1,10 +1,196 @@
 package sim
 
-type health struct{}
-type recovery struct{ restarts []int }
+import (
+	"fmt"
+	"slices"
 
-func (t *task) held() bool           { return false }
-func (r *recovery) finished(*task)   {}
-func (r *recovery) recycle(*task)    {}
-func (r *recovery) ring()            {}
-func (r *recovery) nextAlarm() ticks { return never }
+	"github.com/streamsim/streamsim/faults"
+)
+
+// health is what failures have done to a station.
+type health struct {
+	down       bool  // from its failure until its restart
+	recovering bool  // from its failure until its replay ends
+	replays    int32 // that have its share to themselves, under the isolated scheme
+}
+
+// held reports whether a failure keeps the task from beginning.
+func (t *task) held() bool {
+	for _, s := range [...]*station{t.from, t.to} {
+		if s != nil && (s.down || s.recovering && t.class != replayClass) {
+			return true
+		}
+	}
+	return t.next == t.limit || t.class == regularClass && t.activity == computing && t.from.replays > 0
+}
+
+// serviceState is what recovery knows of one service.
+type serviceState struct {
+	saved      int64 // data sets in its last checkpoint
+	checkpoint *task // nil if checkpoints are free
+	savedAt    ticks
+
+	restartAt ticks
+	restarts  int     // of this recovery, by random failures
+	replay    []*task // of its own recovery
+	guests    []*task // replay tasks that use it; some may be over
+}
+
+type restart struct {
+	service int
+	at      ticks
+}
+
+// recovery makes the checkpoints, failures and replays of a run happen.
+type recovery struct {
+	*engine
+	services []serviceState
+	checkpoints
+
+	process  *faults.Process
+	strike   faults.Strike // Services are those that have yet to fail
+	strikeAt ticks
+	failures int
+	delay    ticks
+	restarts []restart // in order of time
+	freeIDs  []int32
+	impact   *impact // nil if nothing is measured
+}
+
+func (e *engine) enableRecovery(failures []faults.Failure) error {
+	r := &recovery{engine: e, services: make([]serviceState, e.Graph.Len()), delay: e.clock.down(e.Recovery.RestartDelay)}
+	var err error
+	if r.process, err = faults.NewProcess(e.Graph, e.Placement, failures, e.Seed); err != nil {
+		return err
+	}
+	if err := r.planCheckpoints(); err != nil {
+		return err
+	}
+	r.drawStrike()
+	e.recovery = r
+	e.setAlarm()
+	return nil
+}
+
+func (r *recovery) drawStrike() {
+	var exists bool
+	if r.strike, exists = r.process.Next(); exists {
+		r.strikeAt = r.clock.up(r.strike.At)
+	} else {
+		r.strikeAt = never
+	}
+}
+
+func (r *recovery) nextAlarm() ticks {
+	if r.delivered == r.count {
+		r.strikeAt, r.roundAt = never, never
+	}
+	next := min(r.roundAt, r.strikeAt)
+	if len(r.restarts) > 0 {
+		next = min(next, r.restarts[0].at)
+	}
+	return next
+}
+
+// ring does one thing that is due. At equal times, checkpoints go before failures, and those before restarts.
+func (r *recovery) ring() {
+	switch {
+	case r.nextAlarm() > r.now:
+	case r.roundAt <= r.now:
+		r.beginRound()
+	case r.strikeAt <= r.now:
+		r.fail(r.strike.Services[0])
+		if r.strike.Services = r.strike.Services[1:]; len(r.strike.Services) == 0 {
+			r.drawStrike()
+		}
+	default:
+		next := r.restarts[0]
+		r.restarts = r.restarts[1:]
+		if r.stations[next.service].down && r.services[next.service].restartAt == next.at {
+			r.restart(next.service)
+		}
+	}
+}
+
+func (r *recovery) fail(v int) {
+	state, st := &r.services[v], &r.stations[v]
+	if r.abort(r.countFailure(v)); r.err != nil {
+		return
+	}
+	r.disturbed, st.down, st.recovering = true, true, true
+	for _, t := range r.tasksAt(v) {
+		if t.state == running {
+			r.cutOff(t)
+		}
+	}
+	r.dropCheckpoint(v)
+	r.dropReplay(v)
+	state.restartAt = r.now + min(r.delay, longestSpan)
+	r.restarts = append(r.restarts, restart{v, state.restartAt})
+	if r.impact != nil {
+		r.impact.failed(v, r.strike.Failure, r.tasks[v].next-state.saved)
+	}
+}
+
+func (r *recovery) countFailure(v int) error {
+	state := &r.services[v]
+	if r.stations[v].recovering && r.Failures[r.strike.Failure].MTBF > 0 {
+		state.restarts++
+	}
+	const advice = "raise the mtbf, shorten the checkpoint interval or simulate fewer data sets"
+	switch r.failures++; {
+	case state.restarts > mostRestarts:
+		return fmt.Errorf("the recovery of %s never ends: failures have restarted it past the limit of %d times; %s", r.Graph.Name(v), mostRestarts, advice)
+	case r.failures > mostFailures:
+		return fmt.Errorf("the run is past the limit of %d failures with %d of %d data sets delivered; %s", mostFailures, r.delivered, r.count, advice)
+	case r.failures*len(r.Placement) > mostServerFigures:
+		return fmt.Errorf("%d failures on %d shared servers are past the limit of %d slowdown figures; %s", r.failures, len(r.Placement), mostServerFigures, advice)
+	}
+	return nil
+}
+
+// tasksAt lists the tasks that use a service.
+func (r *recovery) tasksAt(v int) []*task {
+	state, own := &r.services[v], r.tasks[v]
+	all := slices.Concat(own.inputs, []*task{own}, own.outputs, state.guests)
+	if state.checkpoint != nil {
+		all = append(all, state.checkpoint)
+	}
+	return all
+}
+
+func (r *recovery) restart(v int) {
+	state := &r.services[v]
+	r.stations[v].down = false
+	if state.saved == r.tasks[v].next {
+		r.recovered(v)
+		return
+	}
+	r.buildReplay(v)
+	for _, t := range slices.Concat(state.replay, state.guests) {
+		r.consider(t)
+	}
+}
+
+func (r *recovery) recovered(v int) {
+	r.dropReplay(v)
+	r.stations[v].recovering, r.services[v].restarts = false, 0
+	if r.impact != nil {
+		r.impact.recovered(v)
+	}
+	for _, t := range r.tasksAt(v) {
+		r.consider(t)
+	}
+}
+
+// finished is called after each run of a replay or checkpoint task.
+func (r *recovery) finished(t *task) {
+	switch {
+	case t.class == checkpointClass:
+		r.endCheckpoint(int(t.index))
+	case t.activity == computing && t.next == t.limit:
+		if r.returnShare(t); len(t.outputs) == 0 {
+			r.recovered(int(t.index))
+		}
+	}
+}

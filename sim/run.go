@@ -35,7 +35,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := runEvents(ctx, s)
+	r, err := simulate(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,21 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 	return r, nil
 }
 
+// simulate picks the engine.
+func simulate(ctx context.Context, s *setup) (*Result, error) {
+	if r := newRecurrence(s); r != nil {
+		return r.run(ctx)
+	}
+	return runEvents(ctx, s)
+}
+
 // startEngine gives an engine at time 0.
 func startEngine(s *setup, failures []faults.Failure) (*engine, error) {
 	e := newEngine(s)
-	if len(failures) > 0 {
-		return nil, fmt.Errorf("failures are not simulated yet")
+	if len(failures) > 0 || s.Recovery.CheckpointInterval > 0 {
+		if err := e.enableRecovery(failures); err != nil {
+			return nil, err
+		}
 	}
 	e.open()
 	return e, nil
@@ -65,7 +75,17 @@ func runEvents(ctx context.Context, s *setup) (*Result, error) {
 		return nil, err
 	}
 	t := newTally(s)
-	e.onDelivery, e.observed = t.add, s.Observer != nil
+	deliver := s.announcing(t)
+	e.onDelivery, e.observed = deliver, s.Observer != nil
+	if len(s.Failures) > 0 {
+		if e.recovery.impact, err = newImpact(e); err != nil {
+			return nil, err
+		}
+		e.onDelivery = func(at, arrival ticks) {
+			deliver(at, arrival)
+			e.recovery.impact.compare(ctx, at, arrival)
+		}
+	}
 	if err := e.run(ctx, never, never); err != nil {
 		return nil, err
 	}
@@ -76,5 +96,22 @@ func runEvents(ctx context.Context, s *setup) (*Result, error) {
 	} else {
 		r.Servers = s.serverUse(e.finalUsage, t.last)
 	}
+	if e.recovery != nil {
+		r.Backups = e.recovery.backupUse()
+	}
+	if len(s.Failures) > 0 {
+		e.recovery.impact.addTo(r)
+	}
 	return r, nil
+}
+
+// announcing gives the function that takes a delivery to the tally and to the caller.
+func (s *setup) announcing(t *tally) func(at, arrival ticks) {
+	if s.OnDelivery == nil {
+		return t.add
+	}
+	return func(at, arrival ticks) {
+		s.OnDelivery(int(t.delivered), s.clock.time(at))
+		t.add(at, arrival)
+	}
 }

@@ -50,6 +50,7 @@ type setup struct {
 	buffer     int64
 	period     ticks // of the input
 	listPeriod ticks
+	usualGap   ticks // between deliveries, as far as it is known beforehand
 	hold       ticks // from arrival until the reserve lets a data set out
 
 	overlap, inOrder bool
@@ -86,7 +87,11 @@ func newSetup(c Config, count int64) (*setup, error) {
 	if c.Plan != nil {
 		s.readList()
 	}
-	s.buffer = s.bufferSize()
+	s.buffer, s.usualGap = s.bufferSize(), max(s.period, s.listPeriod)
+	if c.Placement == nil {
+		bound, _ := g.PeriodBound()
+		s.usualGap = max(s.usualGap, s.clock.down(bound))
+	}
 	for service, depth := range depths {
 		s.ops[service].delay = int64(depth*c.Reserve) * s.period
 		s.hold = max(s.hold, int64((depth+1)*c.Reserve)*s.period)

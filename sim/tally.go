@@ -13,21 +13,20 @@ const batches = 16
 // tally turns deliveries into figures, in memory that does not grow with their number.
 type tally struct {
 	*setup
-	delivered int64
-	last      ticks
-	base      int64   // the delivery from which the period is measured
-	marks     []ticks // the times of that one, and of the last of each batch
-	nextMark  int64
-	latencies latencies
-	timeline  timeline
+	delivered   int64
+	first, last ticks
+	base        int64   // the delivery from which the period is measured
+	marks       []ticks // the times of that one, and of the last of each batch
+	nextMark    int64
+	latencies   latencies
+	timeline    timeline
 }
 
 func newTally(s *setup) *tally {
-	bound, _ := s.Graph.PeriodBound()
 	base := max(0, s.warmup-1)
 	return &tally{
 		setup: s, base: base, nextMark: base,
-		timeline: timeline{step: cmp.Or(max(s.period, s.listPeriod), s.clock.up(bound), s.clock.up(1), 1)},
+		timeline: timeline{step: cmp.Or(s.usualGap, s.clock.up(1), 1)},
 	}
 }
 
@@ -35,6 +34,9 @@ func (t *tally) add(at, arrival ticks) {
 	for t.delivered == t.nextMark && len(t.marks) <= batches {
 		t.marks = append(t.marks, at)
 		t.nextMark = t.markAt(len(t.marks))
+	}
+	if t.delivered == 0 {
+		t.first = at
 	}
 	if t.delivered >= t.warmup {
 		t.latencies.add(at - arrival)

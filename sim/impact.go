@@ -1,0 +1,199 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// incident is one failure of one service, while its figures are being measured.
+type incident struct {
+	FailureFigures
+	at, recovered ticks
+	firstHeld     int64 // the data set that the service was to compute next
+	lastTouched   int64 // the first data set to enter after the recovery
+	halt          ticks
+	progress      []float64 // of each service on shared servers, at the failure
+}
+
+type span struct{ from, to ticks }
+
+// impact measures what failures cost. It runs the same configuration without them
+// in step, a delivery at a time, so it has no history to keep.
+type impact struct {
+	*engine
+	twin             *engine
+	usual            *tally
+	usualAt, usualIn fifo // deliveries and arrivals of the twin, not yet compared
+
+	last, usualLast ticks // the previous delivery of each
+	normalSince     ticks // never while latency is above the twin's
+
+	incidents  []*incident
+	open       [][]*incident // by service, until it has recovered
+	halting    []*incident   // those that may yet cause a gap
+	catchingUp []*incident   // recovered, in that order
+
+	recoveries       []span // when at least one service was recovering
+	recovering       int
+	duringRecoveries int64 // deliveries
+	struck           []bool
+	warnings         []string
+
+	snapshot   []float64
+	snapshotAt ticks
+}
+
+func newImpact(e *engine) (*impact, error) {
+	twin, err := startEngine(e.setup, nil)
+	if err != nil {
+		return nil, err
+	}
+	m := &impact{engine: e, twin: twin, usual: newTally(e.setup), open: make([][]*incident, e.Graph.Len()), struck: make([]bool, len(e.Failures))}
+	twin.onDelivery = func(at, arrival ticks) {
+		m.usual.add(at, arrival)
+		m.usualAt.push(at)
+		m.usualIn.push(arrival)
+	}
+	return m, nil
+}
+
+func (m *impact) failed(v, failure int, lost int64) {
+	in := &incident{
+		FailureFigures: FailureFigures{Service: m.Graph.Name(v), At: m.clock.time(m.now), Replayed: int(lost), Servers: []ServerSlowdown{}},
+		at:             m.now, recovered: never, firstHeld: m.tasks[v].next, lastTouched: m.count,
+	}
+	if m.Placement != nil {
+		in.Servers, in.progress = m.analyticSlowdowns(v), m.progressNow()
+	}
+	if len(m.open[v]) == 0 {
+		if m.recovering++; m.recovering == 1 {
+			m.recoveries = append(m.recoveries, span{m.now, never})
+		}
+	}
+	m.struck[failure] = true
+	m.incidents, m.halting, m.open[v] = append(m.incidents, in), append(m.halting, in), append(m.open[v], in)
+}
+
+func (m *impact) recovered(v int) {
+	for _, in := range m.open[v] {
+		in.recovered, in.lastTouched, in.RecoveryTime = m.now, m.taken, new(m.clock.time(m.now-in.at))
+		if m.Placement != nil {
+			m.measureSlowdowns(v, in)
+		}
+		m.catchingUp = append(m.catchingUp, in)
+	}
+	m.open[v] = nil
+	if m.recovering--; m.recovering == 0 {
+		m.recoveries[len(m.recoveries)-1].to = m.now
+	}
+}
+
+// compare sets a delivery beside that of the same data set without failures.
+func (m *impact) compare(ctx context.Context, at, arrival ticks) {
+	n := m.delivered
+	if m.abort(m.twin.run(ctx, n+1, never)); m.twin.delivered <= n {
+		return
+	}
+	usualAt, usualArrival := m.usualAt.pop(), m.usualIn.pop()
+	if m.recovering > 0 {
+		m.duringRecoveries++
+	}
+	m.blameGap(n, at, (at-m.last)-(usualAt-m.usualLast))
+	m.last, m.usualLast = at, usualAt
+
+	// A hundredth of the usual gap is no lateness: a run may settle in a slightly different rhythm.
+	if at-arrival > usualAt-usualArrival+m.usualGap/100 {
+		m.normalSince = never
+		return
+	}
+	m.normalSince = min(m.normalSince, at)
+	for len(m.catchingUp) > 0 && n >= m.catchingUp[0].lastTouched {
+		m.caughtUp(m.catchingUp[0])
+		m.catchingUp = m.catchingUp[1:]
+	}
+}
+
+// blameGap charges the excess of the gap before data set n to the failures that
+// may have caused it: those that held that data set up or were being recovered
+// from, and the latest for every data set that was in flight.
+func (m *impact) blameGap(n int64, at, excess ticks) {
+	m.halting = slices.DeleteFunc(m.halting, func(in *incident) bool {
+		isLatest := in.at == m.incidents[len(m.incidents)-1].at
+		return n > in.firstHeld && m.last >= in.recovered && !(isLatest && n <= in.lastTouched)
+	})
+	for _, in := range m.halting {
+		in.halt = max(in.halt, min(excess, at-in.at))
+	}
+}
+
+func (m *impact) caughtUp(in *incident) {
+	in.CatchUpTime = new(m.clock.time(max(0, m.normalSince-in.recovered)))
+}
+
+// addTo completes a result with the figures of the failures.
+func (m *impact) addTo(r *Result) {
+	complete := m.delivered == m.count
+	if complete && m.normalSince != never {
+		for _, in := range m.catchingUp {
+			m.caughtUp(in)
+		}
+	}
+	for _, in := range m.incidents {
+		in.Halt = m.clock.time(in.halt)
+		r.Failures = append(r.Failures, in.FailureFigures)
+		for _, server := range in.Servers {
+			if server.Measured != nil && (r.Slowdown.Server == nil || *server.Measured > *r.Slowdown.Server) {
+				r.Slowdown.Server = new(*server.Measured)
+			}
+		}
+	}
+	r.Warnings = append(r.Warnings, m.warnings...)
+	if !complete {
+		return
+	}
+	// Failures make the period uneven on purpose; whether the run is long enough shows without them.
+	r.Settled = m.usual.settled()
+	r.Slowdown.Makespan = new(float64(m.last-m.usualLast) / float64(max(1, m.last)))
+	r.Slowdown.Output = m.outputSlowdown()
+	r.Warnings = append(r.Warnings, m.unreached()...)
+}
+
+// outputSlowdown counts as due only what falls between the usual first delivery and the last.
+func (m *impact) outputSlowdown() *float64 {
+	gap, exists := m.usual.meanGap()
+	var total ticks
+	for _, s := range m.recoveries {
+		total += max(0, min(s.to, m.last)-max(s.from, m.usual.first))
+	}
+	if !exists || gap == 0 || total == 0 {
+		return nil
+	}
+	return new(max(0, 1-float64(m.duringRecoveries)*gap/m.clock.time(total)))
+}
+
+func (m *impact) unreached() []string {
+	const mostShown = 5
+	var lines []string
+	for i, f := range m.Failures {
+		if m.struck[i] {
+			continue
+		}
+		when := fmt.Sprintf("at %g", f.At)
+		if f.MTBF > 0 {
+			when = fmt.Sprintf("with an mtbf of %g", f.MTBF)
+		}
+		who := f.Service
+		if who == "" {
+			who = "any service"
+		}
+		lines = append(lines, fmt.Sprintf("the failure of %s %s is never reached: the run ends at %.6g", who, when, m.clock.time(m.last)))
+	}
+	if len(lines) > mostShown {
+		return append(lines[:mostShown], fmt.Sprintf("%d more failures are never reached", len(lines)-mostShown))
+	}
+	return lines
+}
+
+func finite(x float64) float64 { return min(x, math.MaxFloat64) }
