@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"time"
+
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scheduler"
@@ -18,6 +20,12 @@ type Header struct {
 	InSeconds bool     `json:"in_seconds"` // times are seconds and sizes bytes, rather than plain numbers
 	Warnings  []string `json:"warnings"`
 }
+
+func (s *Scenario) header() Header {
+	return Header{Version: formatVersion, Name: s.Name, InSeconds: s.InSeconds, Warnings: append([]string{}, s.Warnings...)}
+}
+
+func (h *Header) warn(warnings ...string) { h.Warnings = append(h.Warnings, warnings...) }
 
 // PlanFigures are a plan and what is known of its quality.
 type PlanFigures struct {
@@ -37,7 +45,8 @@ type PlanFigures struct {
 	WithinLimits     bool `json:"within_limits"`     // it meets max_period and max_latency
 	LimitsImpossible bool `json:"limits_impossible"` // it is proven that no plan does
 
-	Choice *GraphChoice `json:"choice"` // nil when the graph was given
+	Choice   *GraphChoice `json:"choice"`   // nil when the graph was given
+	Problems []string     `json:"problems"` // each broken rule of a user's own list, and each missed limit
 
 	Edges      []model.Edge      `json:"edges"`
 	Operations []model.Operation `json:"operations"`
@@ -81,6 +90,9 @@ type AllocationFigures struct {
 
 	Servers  []ServerFigures `json:"servers"`
 	Problems []string        `json:"problems"` // each broken limit; none means that the placement fits
+
+	// Placement is the same servers by number; nil in figures read back from JSON.
+	Placement model.Placement `json:"-"`
 }
 
 // ServerFigures are the analytic figures of one shared server, as shares of its capacity.
@@ -109,6 +121,9 @@ type ComparisonResult struct {
 type ComparedAllocation struct {
 	AllocationFigures
 	ExtraServers *float64 `json:"extra_servers"` // over failure-free, as a share of it
+
+	// Elapsed is how long the allocator took. It stays out of JSON, whose bytes repeat.
+	Elapsed time.Duration `json:"-"`
 }
 
 // RunResult is the result of the run command.
@@ -124,6 +139,9 @@ type RunResult struct {
 	Plan       *PlanFigures       `json:"plan"`       // nil on shared servers
 	Allocation *AllocationFigures `json:"allocation"` // nil with one service to a server
 	Simulated  *sim.Result        `json:"simulated"`
+
+	// Problems say why the answer is no: nothing found fits the limits, or the run stalled.
+	Problems []string `json:"problems"`
 
 	// Config is what was simulated. Running it again with an observer gives the operations.
 	Config sim.Config `json:"-"`
@@ -143,4 +161,31 @@ type Analytic struct {
 type Bottleneck struct {
 	Services []string `json:"services"`
 	Resource string   `json:"resource"` // processor, downlink or uplink; server when the three take turns
+}
+
+// CheckResult is the result of the check command.
+type CheckResult struct {
+	Version  int      `json:"version"`
+	Checks   []Check  `json:"checks"`
+	Warnings []string `json:"warnings"`
+}
+
+// Check compares the analysis of one scenario on one platform with its simulation.
+type Check struct {
+	File      string          `json:"file"`
+	InSeconds bool            `json:"in_seconds"`
+	Ports     model.Ports     `json:"ports"`
+	Execution model.Execution `json:"execution"`
+
+	Valid  bool `json:"valid"`
+	Agrees bool `json:"agrees"` // the simulated figures are within 1e-6 of the analytic ones
+
+	PeriodBound         float64  `json:"period_bound"`
+	AnalyticPeriod      float64  `json:"analytic_period"`
+	SimulatedPeriod     *float64 `json:"simulated_period"`
+	SmallestValidPeriod *float64 `json:"smallest_valid_period"` // nil if no period mends the list
+	AnalyticLatency     *float64 `json:"analytic_latency"`      // nil on shared servers
+	SimulatedLatency    *float64 `json:"simulated_latency"`     // the greatest
+
+	Problems []string `json:"problems"` // none means that the check passes
 }

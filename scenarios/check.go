@@ -1,0 +1,123 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// agreement is the relative distance within which a simulated figure equals an analytic one.
+const agreement = 1e-6
+
+// Check validates the scenario's plan or placement, simulates it on the event
+// engine without noise, failures or checkpoints, and compares the figures.
+func (s *Scenario) Check(ctx context.Context) (*CheckResult, error) {
+	check, err := s.check(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &CheckResult{Version: formatVersion, Checks: []Check{check}, Warnings: s.header().Warnings}, nil
+}
+
+// CheckAllModels is [Scenario.Check] on all six platforms, with one service to a server.
+func (s *Scenario) CheckAllModels(ctx context.Context) (*CheckResult, error) {
+	executions := []model.Execution{model.Overlap, model.OutOrder, model.InOrder}
+	result := &CheckResult{Version: formatVersion, Checks: make([]Check, 2*len(executions)), Warnings: s.planHeader(ctx).Warnings}
+	group, ctx := errgroup.WithContext(ctx)
+	if group.SetLimit(runtime.GOMAXPROCS(0)); s.Planning.TimeLimit > 0 {
+		group.SetLimit(1) // each search takes every core
+	}
+	for i := range result.Checks {
+		variant := *s
+		variant.Allocation, variant.Planning.Progress = nil, nil
+		variant.Platform.Ports = []model.Ports{model.MultiPort, model.OnePort}[i/len(executions)]
+		variant.Platform.Execution = executions[i%len(executions)]
+		group.Go(func() (err error) {
+			result.Checks[i], err = variant.check(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (s *Scenario) check(ctx context.Context) (Check, error) {
+	ideal := *s
+	if s.Allocation == nil {
+		ideal.Simulation.InputPeriod = 0 // the plan is checked at its own period
+	}
+	r, err := ideal.prepare(ctx)
+	if err != nil {
+		return Check{}, err
+	}
+	c := Check{
+		File: s.File, InSeconds: s.InSeconds, Ports: r.Ports, Execution: r.Execution,
+		PeriodBound: r.Analytic.PeriodBound, AnalyticPeriod: r.Analytic.Period, AnalyticLatency: r.Analytic.Latency,
+	}
+	if r.Plan != nil {
+		s.validatePlan(&c, r.Plan)
+	} else {
+		c.Problems = append(r.Allocation.Problems, overloadedLinks(r.Allocation)...)
+		c.Valid = len(c.Problems) == 0
+	}
+	measured, err := sim.Run(ctx, idealRun(r.Config))
+	if err != nil {
+		return Check{}, err
+	}
+	c.compare(measured)
+	return c, nil
+}
+
+// validatePlan trusts no planner: ours are validated like a user's list.
+func (s *Scenario) validatePlan(c *Check, plan *PlanFigures) {
+	violations := plan.Plan.Validate()
+	c.Valid, c.Problems = len(violations) == 0, plan.Problems
+	if s.Operations == nil {
+		c.Problems = append(describeViolations(violations), c.Problems...)
+	}
+	if least, mendable := plan.Plan.SmallestPeriod(); mendable {
+		c.SmallestValidPeriod = &least
+	}
+}
+
+// idealRun keeps of a run only what the analysis speaks of.
+func idealRun(c sim.Config) sim.Config {
+	const mostDataSets, leastDataSets, operations = 10_000, 100, 20_000_000
+	count := min(mostDataSets, max(leastDataSets, operations/len(c.Graph.Ops())))
+	return sim.Config{
+		Graph: c.Graph, Plan: c.Plan, Placement: c.Placement,
+		Settings: sim.Settings{
+			Engine: sim.Events, InputPeriod: c.InputPeriod, Buffer: c.Buffer, DataSets: max(leastDataSets, cmp.Or(c.DataSets, count)),
+		},
+	}
+}
+
+func (c *Check) compare(measured *sim.Result) {
+	if len(measured.Stall) > 0 {
+		c.Problems = append(c.Problems, prefixed("the run stalled: ", measured.Stall)...)
+		return
+	}
+	c.SimulatedPeriod, c.SimulatedLatency, c.Agrees = measured.Period, &measured.Latency.Max, true
+	style := units.Style{InSeconds: c.InSeconds}
+	for _, figure := range []struct {
+		name                string
+		analytic, simulated *float64
+	}{{"period", &c.AnalyticPeriod, c.SimulatedPeriod}, {"latency", c.AnalyticLatency, c.SimulatedLatency}} {
+		if figure.analytic == nil || figure.simulated != nil && math.Abs(*figure.simulated-*figure.analytic) <= agreement**figure.analytic {
+			continue
+		}
+		c.Agrees = false
+		c.Problems = append(c.Problems, fmt.Sprintf("the simulated %s is %s, not %s",
+			figure.name, units.Optional(figure.simulated, style.ExactTime), style.ExactTime(*figure.analytic)))
+	}
+}

@@ -1,0 +1,184 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/streamsim/streamsim/internal/fraction"
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler"
+)
+
+const searchInterrupted = "the search was interrupted; this is the best that it had found"
+
+// Plan finds the scenario's plan with one service to a server, or evaluates its
+// own operation list. If the context ends, it gives the best plan so far.
+func (s *Scenario) Plan(ctx context.Context) (*PlanResult, error) {
+	figures, err := s.plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &PlanResult{Header: s.planHeader(ctx), PlanFigures: *figures}, nil
+}
+
+// Front finds the plans that trade period against latency.
+func (s *Scenario) Front(ctx context.Context) (*FrontResult, error) {
+	if s.Operations != nil {
+		return nil, errors.New("a front is searched for, so it cannot use the given operations; remove them with --set operations=null")
+	}
+	plans, err := search(ctx, s, scheduler.Front, scheduler.ChooseFront)
+	if err != nil {
+		return nil, err
+	}
+	result := &FrontResult{Header: s.planHeader(ctx)}
+	for _, plan := range plans {
+		result.Front = append(result.Front, *s.planFigures(plan))
+	}
+	return result, nil
+}
+
+func (s *Scenario) planHeader(ctx context.Context) Header {
+	header := s.header()
+	if s.Allocation != nil {
+		header.warn("a plan gives each service a server of its own, so allocation is not used here")
+	}
+	if ctx.Err() != nil {
+		header.warn(searchInterrupted)
+	}
+	return header
+}
+
+// search calls the planner for a given graph, or the one that chooses the graph.
+func search[Found *scheduler.Result | []*scheduler.Result](ctx context.Context, s *Scenario,
+	given func(context.Context, *model.Graph, scheduler.Options) (Found, error),
+	choose func(context.Context, model.Workflow, model.Platform, scheduler.Options) (Found, error),
+) (Found, error) {
+	if s.ChooseGraph {
+		return choose(ctx, s.Workflow, s.Platform, s.Planning)
+	}
+	g, err := model.NewGraph(s.Workflow, s.Platform)
+	if err != nil {
+		return nil, err
+	}
+	return given(ctx, g, s.Planning)
+}
+
+func (s *Scenario) plan(ctx context.Context) (*PlanFigures, error) {
+	if s.Operations != nil {
+		return s.ownPlan()
+	}
+	found, err := search(ctx, s, scheduler.Plan, scheduler.Choose)
+	if err != nil {
+		return nil, err
+	}
+	return s.planFigures(found), nil
+}
+
+// ownPlan evaluates the user's list, valid or not.
+func (s *Scenario) ownPlan() (*PlanFigures, error) {
+	g, err := model.NewGraph(s.Workflow, s.Platform)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := model.NewPlan(g, s.ClaimedPeriod, s.Operations)
+	if err != nil {
+		return nil, err
+	}
+	if plan.Period == 0 {
+		least, mendable := plan.SmallestPeriod()
+		if plan.Period = least; !mendable {
+			plan.Period = max(0, plan.Latency())
+		}
+	}
+	problems := describeViolations(plan.Validate())
+	startAtZero(plan)
+
+	r := &scheduler.Result{
+		Plan: plan, Objective: cmp.Or(s.Planning.Objective, scheduler.Period), LatencyBound: g.LatencyBound(),
+		WithinLimits: within(plan.Period, s.Planning.MaxPeriod) && within(plan.Latency(), s.Planning.MaxLatency),
+		Binding:      "the list was given, not searched for",
+	}
+	r.PeriodBound, _ = g.PeriodBound()
+	r.Optimal = len(problems) == 0 && r.WithinLimits && r.Gap() <= model.Tolerance
+	if exact, isShort := fraction.Short(plan.Period); isShort {
+		r.PeriodExact = exact.String()
+	}
+	figures := s.planFigures(r)
+	figures.Problems = append(problems, figures.Problems...)
+	return figures, nil
+}
+
+// within reports whether a value keeps to a limit; a zero limit is none.
+func within(value, limit float64) bool { return limit == 0 || value <= limit*(1+model.Tolerance) }
+
+// startAtZero moves a list so that its first operation begins when its data set arrives.
+func startAtZero(p *model.Plan) {
+	first := p.Slots[0].Begin
+	for _, slot := range p.Slots {
+		first = min(first, slot.Begin)
+	}
+	for op, slot := range p.Slots {
+		p.Slots[op] = model.Slot{Begin: slot.Begin - first, End: slot.End - first}
+	}
+}
+
+func describeViolations(found []model.Violation) []string {
+	messages := make([]string, len(found))
+	for i, violation := range found {
+		messages[i] = violation.Message
+	}
+	return firstOf(messages)
+}
+
+// firstOf keeps a list of faults readable, and counts those that it leaves out.
+func firstOf(faults []string) []string {
+	const mostListed = 20
+	if len(faults) <= mostListed {
+		return faults
+	}
+	return append(faults[:mostListed:mostListed], fmt.Sprintf("and %d more like these", len(faults)-mostListed))
+}
+
+func (s *Scenario) planFigures(r *scheduler.Result) *PlanFigures {
+	g := r.Plan.Graph
+	figures := &PlanFigures{
+		Ports: g.Platform().Ports, Execution: g.Platform().Execution, Objective: r.Objective, Optimal: r.Optimal,
+		Period: r.Plan.Period, Latency: r.Plan.Latency(), PeriodBound: r.PeriodBound, LatencyBound: r.LatencyBound,
+		Gap: r.Gap(), Binding: r.Binding, WithinLimits: r.WithinLimits, LimitsImpossible: r.LimitsImpossible,
+		Problems: []string{}, Edges: g.Edges(), Operations: r.Plan.Operations(), Plan: r.Plan,
+	}
+	if r.PeriodExact != "" {
+		figures.PeriodExact = &r.PeriodExact
+	}
+	if s.ChooseGraph {
+		figures.Choice = &GraphChoice{AsGiven: r.AsGiven, BestChain: r.BestChain}
+	}
+	if !r.WithinLimits {
+		figures.Problems = append(figures.Problems, s.missedLimits(figures))
+	}
+	return figures
+}
+
+func (s *Scenario) missedLimits(p *PlanFigures) string {
+	style := units.Style{InSeconds: s.InSeconds}
+	var limits string
+	switch period, latency := s.Planning.MaxPeriod, s.Planning.MaxLatency; {
+	case period > 0 && latency > 0:
+		limits = fmt.Sprintf("max_period %s with max_latency %s", style.Time(period), style.Time(latency))
+	case period > 0:
+		limits = "max_period " + style.Time(period)
+	default:
+		limits = "max_latency " + style.Time(latency)
+	}
+	has := fmt.Sprintf("has period %s and latency %s", style.ExactTime(p.Period), style.ExactTime(p.Latency))
+	switch {
+	case s.Operations != nil:
+		return fmt.Sprintf("the list misses %s: it %s", limits, has)
+	case p.LimitsImpossible:
+		return fmt.Sprintf("no plan meets %s, which is proven; the nearest %s", limits, has)
+	}
+	return fmt.Sprintf("no plan found meets %s, though that is not proven impossible (plan.time_limit searches longer); the nearest %s", limits, has)
+}
