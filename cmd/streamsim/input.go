@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/streamsim/streamsim/scenarios"
+)
+
+const (
+	examplePrefix = "example:"
+	stdinPath     = "-"
+	stdinName     = "standard input"
+)
+
+// readsScenario gives a command the --set flag, and completes its file argument.
+func (a *app) readsScenario(cmd *cobra.Command) *cobra.Command {
+	a.addSet(cmd)
+	cmd.ValidArgsFunction = func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		var names []string
+		for _, example := range scenarios.Examples() {
+			if name := examplePrefix + example.Name; strings.HasPrefix(typed, "ex") && strings.HasPrefix(name, typed) {
+				names = append(names, cobra.CompletionWithDesc(name, example.Summary))
+			}
+		}
+		return names, cobra.ShellCompDirectiveDefault
+	}
+	return cmd
+}
+
+func (a *app) addSet(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&a.settings, "set", nil, "change a scenario `key=value`, such as services.parse.cost=4; may be repeated")
+}
+
+// load reads a scenario with the --set flags applied.
+func (a *app) load(ctx context.Context, path string) (*scenarios.Scenario, error) {
+	if path == stdinPath {
+		return scenarios.Read(stdinName, interruptible(ctx, a.stdin), a.settings...)
+	}
+	return scenarios.Load(path, a.settings...)
+}
+
+// open opens a file, or standard input for "-", and gives the name for messages.
+func (a *app) open(ctx context.Context, path string) (file io.ReadCloser, name string, err error) {
+	if path == stdinPath {
+		return interruptible(ctx, a.stdin), stdinName, nil
+	}
+	file, err = os.Open(path)
+	if cause, failed := errors.AsType[*fs.PathError](err); failed {
+		return nil, "", fmt.Errorf("cannot read %s: %w", path, cause.Err)
+	}
+	return file, path, err
+}
+
+// interruptible lets Ctrl-C end a read that waits for a terminal.
+func interruptible(ctx context.Context, source io.Reader) io.ReadCloser {
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(writer, source)
+		writer.CloseWithError(err)
+	}()
+	return reader
+}

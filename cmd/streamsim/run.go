@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/streamsim/streamsim/internal/atomicfile"
+	"github.com/streamsim/streamsim/plots"
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/sim"
+)
+
+type runFlags struct {
+	plan, out, trace      string
+	traceFrom, traceCount count
+}
+
+func (a *app) runCommand() *cobra.Command {
+	flags := runFlags{traceCount: 1000}
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Plan or allocate, simulate, and show analytic beside simulated figures",
+		Example: `  streamsim run example:five-services
+  streamsim run example:clickstream --out out --set recovery.checkpoint_interval=5s
+  streamsim run job.yaml --plan plan.json --trace trace.json --trace-from 500 --trace-count 50`,
+		Args: needs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args[0], flags) },
+	}
+	addOut(cmd, &flags.out, "write plots, time series and report.html into `DIR`")
+	cmd.Flags().StringVar(&flags.plan, "plan", "", "replay the plan that plan --json saved in `FILE`")
+	cmd.Flags().StringVar(&flags.trace, "trace", "", "write a trace for Perfetto to `FILE`")
+	cmd.Flags().Var(&flags.traceFrom, "trace-from", "the first data set of the trace, counted from 0")
+	cmd.Flags().Var(&flags.traceCount, "trace-count", "how many data sets to trace; 0 means all")
+	return a.readsScenario(cmd)
+}
+
+func (a *app) run(cmd *cobra.Command, path string, flags runFlags) error {
+	ctx := cmd.Context()
+	if flags.trace == "" && (cmd.Flags().Changed("trace-from") || cmd.Flags().Changed("trace-count")) {
+		return errors.New("--trace-from and --trace-count need --trace FILE")
+	}
+	s, err := a.load(ctx, path)
+	if err == nil && flags.plan != "" {
+		s, err = a.withSavedPlan(ctx, s, flags.plan)
+	}
+	if err != nil {
+		return err
+	}
+	result, err := compute(a, cmd, s, s.Run)
+	if err != nil {
+		return err
+	}
+	if err := a.show(result, result.Warnings, func(p *page) { drawRun(p, result) }); err != nil {
+		return err
+	}
+	if err := a.save(flags.out, func() error { return plots.WriteRun(ctx, flags.out, s, result) }); err != nil {
+		return err
+	}
+	window := sim.Window{First: int(flags.traceFrom), Count: int(flags.traceCount)}
+	err = a.save(flags.trace, func() error {
+		return atomicfile.Write(flags.trace, func(w io.Writer) error { return plots.Trace(ctx, w, result, window) })
+	})
+	if err != nil {
+		return err
+	}
+	return answer(result.Problems)
+}
+
+func (a *app) withSavedPlan(ctx context.Context, s *scenarios.Scenario, path string) (*scenarios.Scenario, error) {
+	file, name, err := a.open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return s.WithPlan(name, file)
+}
