@@ -87,6 +87,8 @@ Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 interrupted.`
 		a.allocateCommand(),
 		a.generateCommand(),
 		a.examplesCommand(),
+		a.plotCommand(),
+		a.schemaCommand(),
 	)
 	return root
 }
