@@ -40,6 +40,7 @@ func (b *builder) checkServices() {
 	if services.Len() == 0 {
 		b.Add(services.Node, "a scenario needs services, such as services: [{name: parse, cost: 4}], or generate")
 	}
+	inputInBytes := b.at("input.size").Quantity().Dimension == quantity.Size
 	var needsEdges, unusedCost *tree.Node
 	for _, v := range services.Items() {
 		cost, work := v.Field("cost"), v.Field("work")
@@ -48,7 +49,7 @@ func (b *builder) checkServices() {
 			b.Add(v.Node, "service %q needs a cost or a work", name)
 		case cost.Stated() && work.Stated():
 			unusedCost = cmp.Or(unusedCost, cost.Node)
-		case b.SizeUnit != nil && b.at("input.size").Quantity().Dimension == quantity.Size && cost.Quantity().Dimension == quantity.Time:
+		case inputInBytes && cost.Quantity().Dimension == quantity.Time:
 			b.Add(cost.Node, "the cost of %q would be %s for each byte; write work for the time of a data set, or a cost such as 2ms/MB", name, cost.Text())
 		}
 		for _, key := range []string{"work", "input_size", "output_size", "parallelism"} {

@@ -103,6 +103,9 @@ func (r *sweepReader) readCase(n *tree.Node) {
 		if !valid || len(r.Faults) >= keys.MostFaults {
 			continue
 		}
+		if !entry.Stated() && entry.Text == "" && path.Key.Fields != nil {
+			entry = &tree.Node{Kind: tree.Map, Line: entry.Line, Setting: entry.Setting} // as in a file, "allocation:" asks for shared servers
+		}
 		s := setting.Setting{Path: path, Value: entry}
 		r.Check(where+": "+path.String(), entry, path.Key)
 		if changed, err := s.Apply(root); err != nil {
@@ -133,6 +136,10 @@ func (r *sweepReader) readAxis(n *tree.Node) Axis {
 		return Axis{}
 	case n.Kind == tree.List:
 		values = n.Items
+		if cause := decimalCommaIn(values); cause != nil && path.Key.Number != nil {
+			r.Add(n, "%s: %v, or put a space after each comma of the list", where, cause)
+			return Axis{}
+		}
 	}
 	seen := map[string]bool{}
 	for _, n := range values {
@@ -142,7 +149,7 @@ func (r *sweepReader) readAxis(n *tree.Node) Axis {
 			value.Number = &q.Value
 		}
 		if seen[value.Text] {
-			r.Add(n, "%s: the value %s is listed twice%s", where, text.Shorten(value.Text, 40), commaHint(value))
+			r.Add(n, "%s: the value %s is listed twice", where, text.Shorten(value.Text, 40))
 		}
 		axis.Values, seen[value.Text] = append(axis.Values, value), true
 	}
@@ -152,11 +159,19 @@ func (r *sweepReader) readAxis(n *tree.Node) Axis {
 	return axis
 }
 
-func commaHint(repeated Value) string {
-	if repeated.Number == nil {
-		return ""
+// decimalCommaIn finds a list such as [0,5, 1,5], in which some commas have a
+// space after them and others stand between digits.
+func decimalCommaIn(values []*tree.Node) error {
+	if !slices.ContainsFunc(values[1:], func(n *tree.Node) bool { return !n.Glued }) {
+		return nil
 	}
-	return "; if a decimal comma is meant, write a point"
+	for i, n := range values[1:] {
+		joined := values[i].Text + "." + n.Text
+		if _, err := quantity.Parse(joined); err == nil && n.Glued && !n.Quoted {
+			return quantity.CommaError(values[i].Text + "," + n.Text)
+		}
+	}
+	return nil
 }
 
 // place checks that a varied key leads somewhere, in the file or in some case,
@@ -186,9 +201,6 @@ func settingText(n *tree.Node, path setting.Path) string {
 		if s, err := setting.Parse(path.String()+"="+n.Text, 0); err == nil && s.Value.Kind == tree.Scalar && s.Value.Text == n.Text {
 			return n.Text
 		}
-	}
-	if !n.Stated() && n.Text == "" && path.Key.Fields != nil {
-		return "{}" // as in a file, "allocation:" asks for shared servers
 	}
 	return n.Flow()
 }

@@ -155,5 +155,15 @@ func Span(of *Range) *Key {
 }
 
 var generate = &Key{Name: "generate", Doc: "Instead of services and edges: a seeded random workflow.", Fields: []*Key{
+	{Name: "shape", Choices: []string{"tree", "sequential", "parallel", "chain", "forest", "layered"}, Default: "layered", Doc: "The kind of graph."},
+	{Name: "services", Number: count(limits.Services), Doc: "How many; each shape has its own default."},
+	{Name: "edges", Number: count(limits.Edges), Doc: "How many; each shape has its own density."},
+	{Name: "layers", Number: count(limits.Services), Doc: "How many, for sequential, parallel and layered."},
 	{Name: "seed", Number: seed, Default: "1", Doc: "Fixes the workflow."},
+	{Name: "backups", Choices: []string{"A", "B", "C"}, Default: "A", Doc: "All services, the inputs only, or a random share."},
+	{Name: "backup_share", Number: share, Default: "0.2", Doc: "The share of services that C makes backups."},
+	{Name: "load", Number: &Range{Positive: true, Max: 1}, Default: "0.2", Doc: "The mean share of a server that a service needs."},
+	{Name: "recovery_cost", Number: share, Default: "0.1", Doc: "The mean recovery cost; 0 states none, so that a deadline can derive it."},
+	{Name: "spread", Number: share, Default: "0.75", Doc: "Loads and recovery costs are uniform within mean × (1 ± spread)."},
+	{Name: "traffic", Number: &Range{Max: 1000, IsLimit: true}, Default: "0.5", Doc: "A service's load on each link is at most this times its load."},
 }}

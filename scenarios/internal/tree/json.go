@@ -63,7 +63,12 @@ func (w *jsonWalker) items(n *Node, depth int) error {
 		return tooDeep(w.line)
 	}
 	w.rest = w.rest[1:]
-	for c := w.next(); c != '}' && c != ']'; c = w.next() {
+	for {
+		unread := len(w.rest)
+		if c := w.next(); c == '}' || c == ']' {
+			break
+		}
+		glued := n.Kind == List && n.Items != nil && unread == len(w.rest)+1
 		key, line := "", w.line
 		if n.Kind == Map {
 			key = w.quoted()
@@ -72,7 +77,7 @@ func (w *jsonWalker) items(n *Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		item.Key, item.Line = key, line
+		item.Key, item.Line, item.Glued = key, line, glued
 		n.Items = append(n.Items, item)
 	}
 	w.rest = w.rest[1:]

@@ -27,6 +27,7 @@ const (
 type Node struct {
 	Kind    Kind
 	Quoted  bool    // a scalar that was written as a string
+	Glued   bool    // in a list, only a comma parts it from the item before
 	Line    int     // from 1; in a map, the line of the key
 	Setting int     // from 1, the setting that made the node; 0 if the file did
 	Key     string  // in the map that holds it

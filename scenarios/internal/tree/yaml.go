@@ -110,12 +110,14 @@ func (c *converter) content(y *yaml.Node, depth int) (*Node, error) {
 		return n, c.fields(n, y.Content, depth+1)
 	}
 	n.Kind, n.Items = List, make([]*Node, len(y.Content))
+	before := y
 	for i, item := range y.Content {
 		var err error
 		if n.Items[i], err = c.convert(item, depth+1); err != nil {
 			return nil, err
 		}
-		y.Content[i] = nil // frees the library's tree as ours grows
+		n.Items[i].Glued = i > 0 && item.Line == before.Line && item.Column == before.Column+len(before.Value)+1
+		before, y.Content[i] = item, nil // frees the library's tree as ours grows
 	}
 	return n, nil
 }
