@@ -19,8 +19,8 @@ func WriteRun(ctx context.Context, dir string, s *scenarios.Scenario, r *scenari
 		return err
 	}
 	data := newDrawing(runKind)
-	data.Verdict = nil
-	data.Scenario = resolved(s)
+	data.Verdict = r.Verdict()
+	data.Scenario = string(s.YAML())
 	if data.Graph, err = viewGraph(g, r.Config.Recovery, r.Analytic.Bottleneck.Services); err != nil {
 		return err
 	}
