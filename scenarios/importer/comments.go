@@ -3,10 +3,11 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/streamsim/streamsim/internal/text"
-	"github.com/streamsim/streamsim/scenarios/internal/quantity"
+	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scenarios/internal/tree"
 )
 
@@ -57,7 +58,7 @@ func (t *topology) introduction(section string) string {
 		return "A data set is one run of the whole graph. Without a period, the next is always waiting; shared servers need one."
 	case section == "services" && t.stream:
 		return "Work, sizes and records are those of one data set, summed over a service's instances."
-	case section == "edges" && t.stream:
+	case section == "edges" && slices.ContainsFunc(t.edges, func(e *edge) bool { return e.grouping == model.Forward }):
 		return "A forward edge needs the same parallelism at both ends: make it a shuffle to vary one end alone."
 	}
 	return ""
@@ -99,7 +100,7 @@ func (s *service) describe() string {
 // writeQuestions continues the recovery section, which comes last, with settings to switch on.
 func (t *topology) writeQuestions(out *strings.Builder) {
 	interval, period := t.checkpointInterval.value, t.period.value
-	time := func(x float64) string { return t.amountText(rounded(x), quantity.Time, true) }
+	time := func(x float64) string { return timeText(rounded(x)) }
 	busiest := t.services[0]
 	for _, s := range t.services {
 		if *s.numbers[work]/s.instances() > *busiest.numbers[work]/busiest.instances() {

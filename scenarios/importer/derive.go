@@ -176,7 +176,7 @@ func (t *topology) warnOfPlaceholders() {
 		t.warn("placeholder input.size (%g)", t.inputSize.value)
 	}
 	if t.speed.guessed {
-		t.warn("placeholder platform.speed (%g flops a second)", t.speed.value)
+		t.warn("placeholder platform.speed (%g Gflop/s)", t.speed.value/1e9)
 	}
 	if t.bandwidth.guessed {
 		t.warn("placeholder platform.bandwidth (%s); state it with --bandwidth", t.bandwidthText(true))
@@ -193,7 +193,7 @@ func (t *topology) placeholderRule(f figure) string {
 	case f == recordSize:
 		return sizeText(placeholderRecordSize)
 	case t.stream && f == work:
-		return timeText(placeholderCost) + " a record, up to half of each instance's time"
+		return timeText(placeholderCost) + " a record, up to a quarter of each instance's time"
 	case t.stream:
 		return "records outside the job are taken to be as large as those inside"
 	case f == outputSize:

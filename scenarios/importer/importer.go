@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/streamsim/streamsim/internal/limits"
 	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/scenarios/internal/charset"
 	"github.com/streamsim/streamsim/scenarios/internal/quantity"
@@ -132,6 +133,10 @@ var (
 
 // decode also drops the fences around text that was copied from a web page.
 func (t *topology) decode(raw []byte) string {
+	if len(raw) > limits.FileBytes {
+		t.fail(0, "the file is past the limit of %d MiB on its size", limits.FileBytes>>20)
+		return ""
+	}
 	content, err := charset.Decode(raw)
 	switch {
 	case err != nil:

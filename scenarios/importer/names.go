@@ -14,7 +14,7 @@ import (
 	"github.com/streamsim/streamsim/internal/text"
 )
 
-const longestName = 40
+const longestName, longestWord = 40, 25
 
 var (
 	safeName = regexp.MustCompile(`^\pL[\pL\pM\pN_]*(-[\pL\pM\pN_]+)*$`)
@@ -57,7 +57,7 @@ func shortName(original string) string {
 		parts[0] = "n" + parts[0]
 	}
 	for i, part := range parts {
-		parts[i] = strings.TrimSuffix(text.Shorten(part, longestName/2), "…")
+		parts[i] = strings.TrimSuffix(text.Shorten(part, longestWord), "…")
 	}
 	// The last word often tells siblings apart, so words go from before it.
 	name, ending := parts[0], ""

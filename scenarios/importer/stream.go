@@ -172,7 +172,7 @@ func (f *flow) derive(s *service) {
 	case s.measured.busy != nil:
 		s.numbers[work] = inSlice(*s.measured.busy)
 	default:
-		s.orGuess(work, math.Min(*inSlice(placeholderCost * received), rounded(s.instances()*f.slice/2)))
+		s.orGuess(work, math.Min(*inSlice(placeholderCost * received), rounded(s.instances()*f.slice/4)))
 	}
 	bytesOf := func(records float64) *float64 {
 		if !s.has(recordSize) && s.measured.recordSize != nil {
