@@ -16,9 +16,10 @@ import (
 var (
 	dotHeader = regexp.MustCompile(`(?i)^(\s|//.*\n|#.*\n|/\*(?s:.*?)\*/)*(strict\s+)?(di)?graph\b[^{,;]*\{`)
 	dotFault  = regexp.MustCompile(`^(\d+):\d+: error: ((?s).*)`)
-	// Graphviz joins "a" + "b"; the parser does not.
-	dotJoin    = regexp.MustCompile(`([^\\])"[ \t]*\+[ \t]*"`)
-	dotEscapes = strings.NewReplacer(`\n`, "\n", `\l`, "\n", `\r`, "\n")
+	dotString = regexp.MustCompile(`"(\\(?s:.)|[^"\\])*"`)
+	// Comments and strings are matched too, so that nothing inside them is mended.
+	dotMendable = regexp.MustCompile(`//.*|(?m:^#.*)|/\*(?s:.*?)\*/|` + dotString.String() + `(\s*\+\s*` + dotString.String() + `)*|=[ \t]*-?[\d.]+[eE][-+]?\d+\b`)
+	dotEscapes  = strings.NewReplacer(`\n`, "\n", `\l`, "\n", `\r`, "\n")
 )
 
 // dotAttributes are those that matter here, as written.
@@ -60,7 +61,7 @@ type dotReader struct {
 
 func readDOT(t *topology, content string, _ Options) {
 	t.origin = "a Graphviz DOT graph"
-	file, err := dot.ParseString(dotJoin.ReplaceAllString(content, "$1") + "\n")
+	file, err := dot.ParseString(dotMendable.ReplaceAllStringFunc(content, mendDOT) + "\n")
 	switch {
 	case err != nil:
 		line, cause := 0, err.Error()
@@ -85,6 +86,21 @@ func readDOT(t *topology, content string, _ Options) {
 		d.readNodes()
 		d.readEdges()
 	}
+}
+
+// mendDOT rewrites two forms that the parser refuses: size=2e9 without quotes, and "a" + "b".
+func mendDOT(found string) string {
+	switch {
+	case found[0] == '=':
+		return `="` + strings.TrimSpace(found[1:]) + `"`
+	case found[0] == '"' && strings.Count(found, `"`) > 2:
+		var joined strings.Builder
+		for _, part := range dotString.FindAllString(found, -1) {
+			joined.WriteString(part[1 : len(part)-1])
+		}
+		return `"` + joined.String() + `"` + strings.Repeat("\n", strings.Count(found, "\n")-strings.Count(joined.String(), "\n"))
+	}
+	return found
 }
 
 // walk gives the nodes that the statements mention.
