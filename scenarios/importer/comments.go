@@ -124,7 +124,7 @@ func (t *topology) writeQuestions(out *strings.Builder) {
 
 ## Compare checkpoint intervals with "streamsim sweep".
 # sweep: {vary: {recovery.checkpoint_interval: [%s, %s, %s]}}
-`, time(interval/100), time(interval/10), time(interval), word("", firstInstance(busiest)).Flow(), time(max(4*interval-period, period)),
+`, time(interval/100), time(interval/10), time(2*interval), word("", firstInstance(busiest)).Flow(), time(max(4*interval-period, period)),
 		time(interval/3), time(interval), time(2*interval))
 }
 

@@ -148,7 +148,7 @@ func TestCommentedSettingsWork(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s.Allocation == nil || s.Sweep == nil || len(s.Failures) != 1 || s.Recovery.Deadline != 30 {
+	if s.Allocation == nil || s.Sweep == nil || len(s.Failures) != 1 || s.Recovery.Deadline != 60 {
 		t.Errorf("a setting is missing:\n%s", switchedOn)
 	}
 	if _, err := s.Allocate(t.Context()); err != nil {
@@ -209,7 +209,7 @@ func TestRefusals(t *testing.T) {
 		{"topologySource: {className: a.B}", Options{}, "in:1: a topologySource builds its graph in Java"},
 		{"spouts:\n- {id: a, paralelism: 2}", Options{}, `in:2: unknown key "paralelism"; did you mean "parallelism"`},
 		{strings.Replace(sample(t, "flux.yaml"), "to: count", "to: cuont", 1), Options{}, `in:16: unknown name "cuont"; did you mean "count"`},
-		{sample(t, "kafka.txt")[:154], Options{}, "in:6: unknown name"},
+		{strings.Split(sample(t, "kafka.txt"), "Sink:")[0], Options{}, "in:6: unknown name"},
 		{strings.Replace(sample(t, "workflow.json"), "1.5", "2.0", 1), Options{}, "choices: 1.2, 1.3, 1.4, 1.5"},
 	} {
 		wantError(t, c.content, c.o, c.want)

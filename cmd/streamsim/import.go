@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/streamsim/streamsim/internal/limits"
+	"github.com/streamsim/streamsim/scenarios/importer"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var o importer.Options
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Print a scenario made from another tool's topology",
+		Long: `Print a scenario made from a Flink plan or job details, Kafka Streams' describe(), Storm Flux,
+Graphviz DOT, WfFormat, or a table of services. FILE may be - for standard input.
+A number that the file lacks gets a placeholder, marked in the scenario, and a warning.`,
+		Example: `  streamsim import job.json --checkpoint-interval 1min > job.yaml
+  streamsim import topology.txt --costs costs.csv --rate 5000/s > app.yaml
+  streamsim import graph.dot --json | streamsim run -`,
+		Args: needs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			imported, err := a.importFile(cmd.Context(), args[0], o)
+			if err != nil {
+				return err
+			}
+			defer a.warn(imported.Warnings)
+			if a.json {
+				return a.print(imported.JSON)
+			}
+			return a.print(imported.YAML)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Format, "format", "", "read the file as `FORMAT`: "+strings.Join(importer.Formats(), ", "))
+	flags.StringVar(&o.CostsFile, "costs", "", "fill in numbers by name from a CSV `TABLE`, with columns such as name, cost, selectivity")
+	flags.StringVar(&o.Decimal, "decimal", "", "the table's decimal `MARK`, point or comma, where its numbers leave it open")
+	flags.BoolVar(&o.BreakCycles, "break-cycles", false, "cut an edge of each cycle, and say which")
+	flags.StringVar(&o.Rate, "rate", "", "the `RATE` of records into the job, or of runs of a task graph, such as 5000/s")
+	flags.StringVar(&o.Bandwidth, "bandwidth", "", "each server's `BANDWIDTH`, such as 1Gbit/s or unlimited")
+	flags.StringVar(&o.Slice, "slice", "", "the `TIME` of stream in one data set; usually 100ms")
+	flags.StringVar(&o.CheckpointInterval, "checkpoint-interval", "", "the job's `TIME` between checkpoints, such as 1min")
+	for flag, choices := range map[string][]string{"format": importer.Formats(), "decimal": {"point", "comma"}} {
+		// It fails only for a flag that does not exist.
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+	return cmd
+}
+
+func (a *app) importFile(ctx context.Context, path string, o importer.Options) (*importer.Imported, error) {
+	if path == stdinPath && o.CostsFile == stdinPath {
+		return nil, errors.New("standard input can hold the topology or the cost table, not both")
+	}
+	name, content, err := a.readAll(ctx, path)
+	if err == nil && o.CostsFile != "" {
+		o.CostsFile, o.Costs, err = a.readAll(ctx, o.CostsFile)
+	}
+	if err != nil {
+		return nil, err
+	}
+	o.ReadFile = func(included string) ([]byte, error) {
+		// A device or a pipe might never end.
+		if info, err := os.Stat(included); err != nil || !info.Mode().IsRegular() || info.Size() > limits.FileBytes {
+			return nil, os.ErrNotExist
+		}
+		return os.ReadFile(included)
+	}
+	// Importing takes no context, so Ctrl-C leaves it behind.
+	var imported *importer.Imported
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		imported, err = importer.Import(name, content, o)
+	}()
+	select {
+	case <-done:
+		return imported, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// readAll stops just past the limit on a file's size, which the importer then refuses.
+func (a *app) readAll(ctx context.Context, path string) (name string, content []byte, err error) {
+	file, name, err := a.open(ctx, path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	if content, err = io.ReadAll(io.LimitReader(file, limits.FileBytes+1)); err != nil {
+		return "", nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return name, content, nil
+}
