@@ -39,7 +39,7 @@ func viewGraph(g *model.Graph, recovery faults.Recovery, bottleneck []string) (*
 		return nil, err
 	}
 	marked := servicesNamed(g, bottleneck)
-	view := collapse(analysis, g.Order(), marked)
+	view := collapse(analysis, flowOrder(g), marked)
 	whole := len(view.Nodes)
 	if whole > mostNodes || len(view.Edges) > mostEdges {
 		view = collapse(analysis, around(g, marked, nearbyServices), marked)
@@ -108,14 +108,24 @@ func around(g *model.Graph, focus []int, count int) []int {
 			choose(g.Ops()[op].To)
 		}
 	}
-	for _, s := range g.Order() {
+	order := flowOrder(g)
+	for _, s := range order {
 		choose(s)
 	}
-	return slices.DeleteFunc(slices.Clone(g.Order()), func(s int) bool { return !chosen[s] })
+	return slices.DeleteFunc(order, func(s int) bool { return !chosen[s] })
+}
+
+// flowOrder keeps the user's order of services if it follows the flow of data.
+func flowOrder(g *model.Graph) []int {
+	order := slices.Clone(g.Order())
+	if !slices.ContainsFunc(g.Ops(), func(op model.Op) bool { return op.To != model.Outside && op.From > op.To }) {
+		slices.Sort(order)
+	}
+	return order
 }
 
 func (v *graphView) picture(style units.Style) page.Picture {
-	network := chart.Network{Title: "Execution graph", Edges: v.Edges}
+	network := chart.Network{Title: "Execution graph", Edges: v.Edges, DetailNote: "Under each name is its computation time for one data set."}
 	if len(v.Nodes) < v.Services {
 		network.Note = fmt.Sprintf("Only the %d services nearest the bottleneck are drawn, of %d.", len(v.Nodes), v.Services)
 	}
@@ -126,5 +136,5 @@ func (v *graphView) picture(style units.Style) page.Picture {
 		}
 		network.Nodes = append(network.Nodes, chart.Node{Name: n.Name, Detail: detail, Bottleneck: n.Bottleneck, Backup: n.Backup})
 	}
-	return page.Picture{Name: "graph", Figure: network, Caption: "The execution graph. Under each name is its computation time for one data set."}
+	return page.Picture{Name: "graph", Figure: network, Caption: "The execution graph, with its bottleneck and backups."}
 }

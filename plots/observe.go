@@ -131,7 +131,7 @@ func failureSchedule(g *model.Graph, hosts []int, r *scenarios.RunResult, f sim.
 		turns = slices.Insert(turns, 0, math.Floor(f.At/every)*every)
 	}
 	for _, turn := range turns {
-		begin, end := max(0, turn-2.5*period), turn+4.5*period
+		begin, end := max(0, turn-2*period), turn+4*period
 		if last := len(s.Stretches) - 1; last >= 0 && begin < s.Stretches[last][1]+5*period {
 			s.Stretches[last][1] = end
 		} else {

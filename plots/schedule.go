@@ -140,7 +140,7 @@ func (s *schedule) gantt(title string, time chart.Axis, focus string) chart.Gant
 	}
 	span := func(begin, end float64) chart.Span { return chart.Span{Begin: begin - s.Origin, End: end - s.Origin} }
 	for _, t := range s.Stretches {
-		g.Periods = append(g.Periods, span(t[0], t[1]))
+		g.Stretches = append(g.Stretches, span(t[0], t[1]))
 	}
 	for _, b := range s.Bars {
 		g.Tasks = append(g.Tasks, chart.Task{

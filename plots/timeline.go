@@ -94,9 +94,12 @@ func throughputPicture(r *scenarios.RunResult) page.Picture {
 func latencyOverTimePicture(r *scenarios.RunResult) page.Picture {
 	c := overTime(r, "Latency over time", timeAxis(r.Header, "Greatest latency"))
 	series := chart.Series{Name: "simulated", Style: chart.Curve}
+	// A halt has no latency to show, so the line breaks there.
+	longestJoined, last := max(r.Simulated.Timeline.Step/2, 5*usualPeriod(r)), 0.0
 	for _, s := range steps(r.Simulated, 1) {
 		if s.deliveries > 0 {
-			series.Points = append(series.Points, chart.Point{X: (s.begin + s.end) / 2, Y: s.maxLatency})
+			series.Points = append(series.Points, chart.Point{X: s.begin, Y: s.maxLatency, Apart: s.begin-last > longestJoined}, chart.Point{X: s.end, Y: s.maxLatency})
+			last = s.end
 		}
 	}
 	c.Series = []chart.Series{series}

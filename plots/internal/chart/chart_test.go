@@ -75,7 +75,7 @@ func TestAwkwardSeriesDrawOrExplainThemselves(t *testing.T) {
 		"microseconds":     {XY{Y: Axis{Label: "y", Unit: Seconds}, Series: lineOf(1e-5, 3e-4)}, "y (µs)"},
 		"share":            {XY{Y: Axis{Label: "y", Unit: Share}, Series: lineOf(0.1, 0.6)}, "y (%) "},
 		"too many series":  {XY{Series: slices.Repeat(lineOf(1, 2), 30)}, "first 24 of 30"},
-		"gantt of nothing": {Gantt{Rows: []string{"a"}, Periods: []Span{{0, 0}}, Tasks: []Task{{Row: 3}}}, "nothing to draw"},
+		"gantt of nothing": {Gantt{Rows: []string{"a"}, Stretches: []Span{{0, 0}}, Tasks: []Task{{Row: 3}}}, "nothing to draw"},
 		"graph of nothing": {Network{}, "nothing to draw"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,7 +94,7 @@ func TestAnyNumbersGiveAValidFigure(t *testing.T) {
 		axis := func() Axis { return Axis{Unit: Unit(r.IntN(8)), Log: coin(), Zero: coin(), Tight: coin()} }
 		c := XY{X: axis(), Y: axis(), Stacked: coin(), Level: &Rule{"level", value()}, Upright: &Rule{"upright", value()}, Outages: []Outage{{value(), value()}}}
 		c.X.Categories, c.Diagonal = []string{"a", "", "c"}[:3*r.IntN(2)], "y = x"[:5*r.IntN(2)]
-		g := Gantt{Time: axis(), Rows: []string{"a"}, Periods: []Span{{value(), value()}}, Outages: map[int][]Outage{0: c.Outages}}
+		g := Gantt{Time: axis(), Rows: []string{"a"}, Stretches: []Span{{value(), value()}}, Outages: map[int][]Outage{0: c.Outages}}
 		for range 1 + r.IntN(3) {
 			c.Series = append(c.Series, Series{Style: Style(r.IntN(7)), Points: []Point{{X: value(), Y: value(), Low: value(), High: value()}, {X: 1, Y: value()}}})
 			g.Tasks = append(g.Tasks, Task{Span: Span{value(), value()}, Replay: coin()})

@@ -15,11 +15,11 @@ type Gantt struct {
 	Title, Note string
 	Empty       string // shown if there is no task to draw
 
-	Time    Axis
-	Periods []Span // the stretches of time shown, in rising order, with a break between them
-	Rows    []string
-	Tasks   []Task
-	Outages map[int][]Outage // by row
+	Time      Axis
+	Stretches []Span // the times shown, in rising order, with a break between them
+	Rows      []string
+	Tasks     []Task
+	Outages   map[int][]Outage // by row
 }
 
 // Span is a stretch of time.
@@ -55,12 +55,12 @@ func dataSetColour(dataSet int) color.RGBA {
 }
 
 func (g Gantt) lay(p *pen) sheet {
-	g.Periods = slices.DeleteFunc(slices.Clone(g.Periods), func(s Span) bool {
+	g.Stretches = slices.DeleteFunc(slices.Clone(g.Stretches), func(s Span) bool {
 		return !drawable(s.Begin) || !drawable(s.End) || s.End-s.Begin <= max(smallestShown, 1e-12*s.End, -1e-12*s.Begin)
 	})
 	g.Tasks = slices.DeleteFunc(slices.Clone(g.Tasks), func(t Task) bool {
 		return t.Row < 0 || t.Row >= len(g.Rows) || t.Lane < Receive || t.Lane > Send || !(t.End > t.Begin) ||
-			!slices.ContainsFunc(g.Periods, t.overlaps)
+			!slices.ContainsFunc(g.Stretches, t.overlaps)
 	})
 	if len(g.Tasks) == 0 {
 		return explanation(p, g.Title, cmp.Or(g.Empty, "There is nothing to draw: no operation takes any time."))
@@ -115,15 +115,15 @@ func (p panel) x(time float64) float64 { return p.area.at(clamp((time-p.Begin)/(
 func (g Gantt) panels() (scale, []panel) {
 	var times extent
 	total := 0.0
-	for _, s := range g.Periods {
+	for _, s := range g.Stretches {
 		times.add(s.Begin, s.End)
 		total += s.End - s.Begin
 	}
 	m := g.Time.Unit.multipleFor(times.largest(), true)
-	step := roundStep(total / m.size / 12)
+	step := roundStep(total / m.size / float64(9+3*len(g.Stretches)))
 	axis, from := scale{label: m.after(g.Time.Label)}, 0.0
-	panels := make([]panel, len(g.Periods))
-	for i, s := range g.Periods {
+	panels := make([]panel, len(g.Stretches))
+	for i, s := range g.Stretches {
 		width := (1 - panelGap*float64(len(panels)-1)) * (s.End - s.Begin) / total
 		ticks := evenTicks(s.Begin/m.size, s.End/m.size, step, func(v float64) float64 { return (v*m.size - s.Begin) / (s.End - s.Begin) })
 		panels[i] = panel{Span: s, from: from, to: from + width, ticks: ticks}
@@ -229,8 +229,8 @@ func (p *pen) task(t Task, b box, labelled bool) {
 		p.fill(ink, b.corners()...)
 		labelled = false
 	case t.Replay:
-		p.fill(tint(colour, 0.25), b.corners()...)
-		p.hatch(stroke{colour: colour, width: 0.6}, b)
+		p.fill(tint(colour, 0.45), b.corners()...)
+		p.hatch(stroke{colour: ink, width: 0.4}, b)
 		p.outline(stroke{colour: ink, width: min(0.4, b.width()/8)}, b.corners()...)
 	default:
 		p.fill(colour, b.corners()...)
@@ -240,7 +240,7 @@ func (p *pen) task(t Task, b box, labelled bool) {
 	}
 	if number := strconv.Itoa(t.DataSet); labelled && b.height() >= 7 && p.width(number, label)+1 < b.width() {
 		if t.Replay {
-			p.fill(tint(colour, 0.25), boxAround(b.middle(), p.width(number, label), 6).corners()...)
+			p.fill(tint(colour, 0.45), boxAround(b.middle(), p.width(number, label), 6).corners()...)
 		}
 		p.text(number, label, b.middle())
 	}
@@ -259,12 +259,15 @@ func (g Gantt) legend(p *pen) []legendEntry {
 	}}}
 	add := func(name string, sample Task, is func(Task) bool) {
 		if slices.ContainsFunc(g.Tasks, is) {
-			entries = append(entries, legendEntry{name, func(b box) { p.task(sample, b, false) }})
+			entries = append(entries, legendEntry{name, func(b box) {
+				b.right -= 3 // room for the cross
+				p.task(sample, b, false)
+			}})
 		}
 	}
 	add("replay", Task{Replay: true}, func(t Task) bool { return t.Replay })
 	add("checkpoint", Task{Checkpoint: true}, func(t Task) bool { return t.Checkpoint })
-	add("cut off", Task{CutOff: true}, func(t Task) bool { return t.CutOff })
+	add("cut off", Task{DataSet: 1, CutOff: true}, func(t Task) bool { return t.CutOff })
 	if len(g.Outages) > 0 {
 		entries = append(entries, p.outageLegend()...)
 	}

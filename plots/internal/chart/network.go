@@ -11,6 +11,7 @@ import (
 // not fit on a page, its nodes become dots.
 type Network struct {
 	Title, Note string
+	DetailNote  string // explains the nodes' details, where they are shown
 	Nodes       []Node
 	Edges       [][2]int // each from a node to a later one; any other is left out
 }
@@ -40,7 +41,9 @@ func (n Network) lay(p *pen) sheet {
 	g := n.geometry(p, layout)
 	width, height := g.size(layout)
 	s := sheet{title: n.Title, notes: []string{n.Note}, legend: n.legend(p, g.named), width: max(narrowWidth, width+2*margin+4), height: height + 6}
-	if !g.named {
+	if g.named {
+		s.notes = append(s.notes, n.DetailNote)
+	} else {
 		s.notes = append(s.notes, "Each dot is a service; there is no room for names.")
 	}
 	s.paint = func(area box) {

@@ -58,6 +58,7 @@ type Point struct {
 	X, Y      float64
 	Low, High float64 // an interval around Y, drawn if Low is below High
 	Label     string  // written above it
+	Apart     bool    // no line joins it to the point before
 }
 
 func (p Point) hasInterval() bool { return p.Low < p.High && drawable(p.Low) && drawable(p.High) }

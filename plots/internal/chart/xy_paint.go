@@ -141,9 +141,11 @@ func (p plotter) series(index int) {
 func (p plotter) join(series Series, s stroke) {
 	var run []point
 	for _, value := range series.Points {
-		if !p.chart.shows(value) {
+		if value.Apart || !p.chart.shows(value) {
 			p.line(s, run...)
 			run = nil
+		}
+		if !p.chart.shows(value) {
 			continue
 		}
 		at := p.at(value.X, value.Y)

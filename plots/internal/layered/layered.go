@@ -32,7 +32,7 @@ type vertex struct {
 }
 
 const (
-	sweeps    = 8 // even, so that the leading side sorts last
+	sweeps    = 8     // even, so that the leading side sorts last
 	mostBends = 20000 // past this, long edges run straight
 	bendRoom  = 0.3
 )
