@@ -1,0 +1,123 @@
+package graphs
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// Bounds gives figures that no graph of the shape can beat. They are exact for
+// chains without precedence.
+func (p *Problem) Bounds(shape Shape) Figures {
+	bounds := Figures{p.periodBound(shape), p.latencyBound()}
+	if shape <= Forest {
+		bounds.Latency = max(bounds.Latency, p.pathBound())
+	}
+	if shape == Chain {
+		e, b := p.newEstimator(), newBudget(context.Background(), 0)
+		bounds = bounds.Max(Figures{
+			e.candidate(chainEdges(p.periodOrder()), b).Period,
+			e.candidate(chainEdges(p.latencyOrder()), b).Latency,
+		})
+	}
+	return bounds
+}
+
+// periodBound lets every service enjoy all the filters that come before it in a
+// topological order, and send only once. Sizes then only fall, so the best order
+// takes the lightest service that the precedence allows.
+func (p *Problem) periodBound(shape Shape) float64 {
+	var ready queue
+	release := func(s int) {
+		receive := p.transfer
+		if shape <= Forest { // a join receives the sum of sizes whose product it works on
+			receive *= p.forced[s]
+		}
+		ready.push(p.cycle(receive, p.forced[s]*p.work[s], p.forced[s]*(p.selectivity[s]*p.transfer)), s)
+	}
+	waiting := make([]int, p.len())
+	for s := range waiting {
+		if waiting[s] = len(p.before[s]); waiting[s] == 0 {
+			release(s)
+		}
+	}
+	bound, input := 0.0, 1.0
+	for len(ready) > 0 {
+		bound = max(bound, input*ready[0].key)
+		s := ready.pop()
+		input *= min(1, p.selectivity[s])
+		for _, next := range p.after[s] {
+			if waiting[next]--; waiting[next] == 0 {
+				release(next)
+			}
+		}
+	}
+	return bound
+}
+
+// stair says that a computation which begins at this time, or at any before the
+// next stair, works on this size at the least.
+type stair struct{ time, size float64 }
+
+// latencyBound gives every service all the filters that could have delivered by
+// the time it begins, as if ports were never busy.
+func (p *Problem) latencyBound() float64 {
+	stairs := p.stairs()
+	bound, delivered := 0.0, make([]float64, p.len())
+	for _, s := range p.order {
+		ready := 0.0
+		for _, parent := range p.before[s] {
+			ready = max(ready, delivered[parent])
+		}
+		delivered[s] = earliestDelivery(stairs, ready, p.forced[s]*p.afterReceive(s))
+		bound = max(bound, delivered[s])
+	}
+	return bound
+}
+
+func (p *Problem) afterReceive(s int) float64 { return p.work[s] + p.selectivity[s]*p.transfer }
+
+// stairs adds the filters from the quickest on, which is the order in which they
+// can deliver. Merging a stair into the one before keeps the bound valid and the list short.
+func (p *Problem) stairs() []stair {
+	const exactStairs, leastDrop, negligible = 256, 0.98, 1e-12
+	stairs, input, opened := []stair{{p.transfer, 1}}, 1.0, 1.0
+	for _, s := range p.sorted(func(a, b int) int { return cmp.Compare(p.afterReceive(a), p.afterReceive(b)) }) {
+		if !p.filters(s) {
+			continue
+		}
+		input *= p.selectivity[s]
+		if len(stairs) > exactStairs && (input > leastDrop*opened || opened < negligible) {
+			stairs[len(stairs)-1].size = input
+			continue
+		}
+		stairs, opened = append(stairs, stair{earliestDelivery(stairs, 0, p.afterReceive(s)), input}), input
+	}
+	return stairs
+}
+
+func earliestDelivery(stairs []stair, ready, length float64) float64 {
+	best := math.Inf(1)
+	for _, step := range stairs {
+		if step.time >= best {
+			break
+		}
+		best = min(best, max(ready, step.time)+step.size*length)
+	}
+	return best
+}
+
+// pathBound holds where each service has one path from outside: the slowest
+// service gets the best chain of filters for itself alone.
+func (p *Problem) pathBound() float64 {
+	length := func(s int) float64 { return p.forced[s] * p.passage(s) }
+	slowest := slices.MaxFunc(p.order, func(a, b int) int { return cmp.Compare(length(a), length(b)) })
+	bound := length(slowest)
+	for _, s := range slices.Backward(p.latencyOrder()) {
+		if p.filters(s) && s != slowest {
+			bound = min(bound, p.transfer+p.work[s]+p.selectivity[s]*bound)
+		}
+	}
+	return bound
+}

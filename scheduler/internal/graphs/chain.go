@@ -1,0 +1,114 @@
+package graphs
+
+// periodOrder is the chain of least period when there is no precedence: filters
+// by rising load, then the rest by rising selectivity over load.
+func (p *Problem) periodOrder() []int {
+	return p.filtersFirst(func(s int) float64 { return p.load(s, 1) }, p.growthOverLoad)
+}
+
+// latencyOrder is the chain of least latency when there is no precedence.
+func (p *Problem) latencyOrder() []int { return p.filtersFirst(p.growthRate, p.growthRate) }
+
+func (p *Problem) growthOverLoad(s int) float64 { return p.selectivity[s] / p.load(s, 1) }
+
+// growthRate is what s adds to the size for each unit of time that it adds to a chain.
+func (p *Problem) growthRate(s int) float64 {
+	if p.selectivity[s] == 1 {
+		return 0
+	}
+	return (p.selectivity[s] - 1) / (p.transfer + p.work[s])
+}
+
+func chainEdges(order []int) []Edge {
+	edges := make([]Edge, 0, len(order))
+	for i := 1; i < len(order); i++ {
+		edges = append(edges, Edge{order[i-1], order[i]})
+	}
+	return edges
+}
+
+// preferences lists the orders that constructions follow where they may. Under
+// precedence, each also comes with urgent services pulling their ancestors forward.
+func (p *Problem) preferences() [][]int {
+	orders := [][]int{p.periodOrder(), p.latencyOrder(), p.filtersFirst(p.growthRate, p.growthOverLoad)}
+	if len(p.precedence) > 0 {
+		for _, order := range orders {
+			orders = append(orders, p.withAncestorsFirst(order))
+		}
+	}
+	return orders
+}
+
+func (p *Problem) withAncestorsFirst(preferred []int) []int {
+	order, seen := make([]int, 0, p.len()), make([]bool, p.len())
+	var visit func(s int)
+	visit = func(s int) {
+		if seen[s] {
+			return
+		}
+		seen[s] = true
+		for _, parent := range p.before[s] {
+			visit(parent)
+		}
+		order = append(order, s)
+	}
+	for _, s := range preferred {
+		visit(s)
+	}
+	return order
+}
+
+// sequence chains the services within the precedence. It takes the most preferred
+// one that keeps within the period, or else the lightest.
+func (p *Problem) sequence(preferred []int, period float64) []int {
+	const mostPostponements = 3 // keeps the time at O(n log n) however the size swings
+	n := p.len()
+	rank, waiting, postponed := make([]float64, n), make([]int, n), make([]int, n)
+	var heavy, light queue
+	for i, s := range preferred {
+		rank[s], waiting[s] = float64(i), len(p.before[s])
+		if waiting[s] == 0 {
+			heavy.push(p.load(s, 1), s)
+		}
+	}
+	order, input := make([]int, 0, n), unit
+	for len(order) < n {
+		fits := func(s int) bool { return !Below(period, input.float()*p.load(s, 1)) }
+		for len(heavy) > 0 && (len(light) == 0 || fits(heavy[0].service)) {
+			s := heavy.pop()
+			light.push(rank[s], s)
+		}
+		s := light.pop()
+		if !fits(s) && len(light) > 0 && postponed[s] < mostPostponements {
+			postponed[s]++
+			heavy.push(p.load(s, 1), s)
+			continue
+		}
+		order, input = append(order, s), input.times(sizeOf(p.selectivity[s]))
+		for _, next := range p.after[s] {
+			if waiting[next]--; waiting[next] == 0 {
+				heavy.push(p.load(next, 1), next)
+			}
+		}
+	}
+	return order
+}
+
+// buildChain tries each preference, under the limit on the period and, where the
+// period is the objective, under tighter ones.
+func (s *search) buildChain(goal Goal, b *budget) {
+	for _, preferred := range s.preferences() {
+		try := func(limit Figures) (Candidate, bool) {
+			b.spend(4 * s.len())
+			c := s.candidate(chainEdges(s.sequence(preferred, limit.Period)), b)
+			return c, Goal{Limit: limit}.Allows(c.Figures)
+		}
+		for _, limit := range []Figures{Unlimited, goal.Limit} {
+			c, _ := try(limit)
+			s.offer(c)
+		}
+		if !goal.ForLatency {
+			s.tighten(goal, b, try)
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package graphs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// estimator gives a graph's figures without planning it. The latency is that of a
+// one-port list that serves the longest remaining path first. The period is the
+// bound, except that under inorder it is the list's own where paths meet again.
+type estimator struct {
+	*Problem
+	*layout
+
+	compute, send []float64 // send is one transfer
+	tail          []float64 // from the computation's beginning to the end
+	first, free   []float64 // when a service begins to receive, and ends what it has been given so far
+	cycles        []float64
+	scratch       []int
+}
+
+func (p *Problem) newEstimator() *estimator {
+	times := func() []float64 { return make([]float64, p.len()) }
+	return &estimator{Problem: p, layout: newLayout(p.selectivity), scratch: make([]int, p.len()),
+		compute: times(), send: times(), tail: times(), first: times(), free: times(), cycles: times()}
+}
+
+// candidate measures a graph that has no cycle, and charges for it.
+func (e *estimator) candidate(edges []Edge, b *budget) Candidate {
+	e.take(edges)
+	c := Candidate{slices.Clone(e.edges), e.figures()}
+	b.spend(e.steps)
+	return c
+}
+
+// figures measures the graph that was taken last.
+func (e *estimator) figures() Figures {
+	e.findTails()
+	if e.joins {
+		e.listWithJoins()
+		e.steps += 2 * len(e.edges)
+	} else {
+		e.listForest()
+	}
+	waits := e.joins && e.execution == model.InOrder && e.pathsMeet()
+	var f Figures
+	for s := range e.cycles {
+		receive := 0.0
+		for _, parent := range e.parents.of(s) {
+			receive += e.send[parent]
+		}
+		if e.main[s] < 0 {
+			receive = e.transfer
+		}
+		children := len(e.children.of(s))
+		if children == 0 {
+			e.free[s] += e.send[s]
+		}
+		e.cycles[s] = e.cycle(receive, e.compute[s], float64(max(1, children))*e.send[s])
+		if waits {
+			e.cycles[s] = max(e.cycles[s], e.free[s]-e.first[s])
+		}
+		f = f.Max(Figures{e.cycles[s], e.free[s]})
+	}
+	return f
+}
+
+// findTails also sorts each service's children by falling tail.
+func (e *estimator) findTails() {
+	for _, s := range slices.Backward(e.flow) {
+		e.compute[s] = e.sizes[s].float() * e.work[s]
+		e.send[s] = e.sizes[s].times(e.factors[s]).float() * e.transfer
+		children := e.children.of(s)
+		sortFalling(children, e.tail)
+		rest := e.send[s]
+		for i, child := range children {
+			rest = max(rest, float64(i+1)*e.send[s]+e.tail[child])
+		}
+		e.tail[s] = e.compute[s] + rest
+	}
+}
+
+func (e *estimator) listForest() {
+	for _, s := range e.flow {
+		if e.main[s] < 0 {
+			e.free[s] = e.transfer
+		}
+		e.free[s] += e.compute[s]
+		for _, child := range e.children.of(s) {
+			e.free[s] += e.send[s]
+			e.free[child] = e.free[s]
+		}
+	}
+}
+
+func (e *estimator) listWithJoins() {
+	copy(e.scratch, e.flow)
+	sortFalling(e.scratch, e.tail) // stable, so parents stay before their children
+	for _, s := range e.scratch {
+		parents := e.parents.of(s)
+		sortFalling(parents, e.free)
+		now := e.transfer
+		if e.first[s] = 0; len(parents) > 0 {
+			now = e.free[parents[len(parents)-1]]
+			e.first[s] = now
+		}
+		for _, parent := range slices.Backward(parents) {
+			now = max(now, e.free[parent]) + e.send[parent]
+			e.free[parent] = now
+		}
+		e.free[s] = now + e.compute[s]
+	}
+}
+
+// pathsMeet reports whether the edges close a loop when their direction is ignored.
+func (e *estimator) pathsMeet() bool {
+	groups := partition(e.scratch)
+	groups.reset()
+	for _, edge := range e.edges {
+		a, b := groups.find(edge.From), groups.find(edge.To)
+		if a == b {
+			return true
+		}
+		groups[b] = a
+	}
+	return false
+}
+
+// partition is a union-find structure: each member points towards its group's leader.
+type partition []int
+
+func (p partition) reset() {
+	for s := range p {
+		p[s] = s
+	}
+}
+
+func (p partition) find(s int) int {
+	for p[s] != s {
+		p[s] = p[p[s]]
+		s = p[s]
+	}
+	return s
+}
+
+// sortFalling is stable. Nearly all lists here are short, where insertion is fastest.
+func sortFalling(items []int, key []float64) {
+	if len(items) > 128 {
+		slices.SortStableFunc(items, func(a, b int) int { return cmp.Compare(key[b], key[a]) })
+		return
+	}
+	for i := 1; i < len(items); i++ {
+		item, j := items[i], i
+		for ; j > 0 && key[items[j-1]] < key[item]; j-- {
+			items[j] = items[j-1]
+		}
+		items[j] = item
+	}
+}

@@ -1,0 +1,102 @@
+package graphs
+
+import (
+	"math"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// Figures are a period and a latency.
+type Figures struct{ Period, Latency float64 }
+
+// Unlimited is worse than the figures of any graph.
+var Unlimited = Figures{math.Inf(1), math.Inf(1)}
+
+// Max gives the larger period and the larger latency.
+func (f Figures) Max(other Figures) Figures {
+	return Figures{max(f.Period, other.Period), max(f.Latency, other.Latency)}
+}
+
+// Below reports whether a is less than b by more than rounding.
+func Below(a, b float64) bool { return a*(1+model.Tolerance) < b }
+
+// Goal ranks figures: by how far they pass the limits, then by the objective,
+// then by the other figure.
+type Goal struct {
+	ForLatency bool
+	Limit      Figures // +Inf where there is none
+}
+
+// Objective picks the figure to minimise.
+func (g Goal) Objective(f Figures) float64 {
+	if g.ForLatency {
+		return f.Latency
+	}
+	return f.Period
+}
+
+// With gives the figures with the objective replaced.
+func (g Goal) With(f Figures, objective float64) Figures {
+	if g.ForLatency {
+		return Figures{f.Period, objective}
+	}
+	return Figures{objective, f.Latency}
+}
+
+// Allows reports whether the figures meet both limits.
+func (g Goal) Allows(f Figures) bool {
+	return !Below(g.Limit.Period, f.Period) && !Below(g.Limit.Latency, f.Latency)
+}
+
+// excess is the largest ratio of a figure to a limit that it breaks, or 1.
+func (g Goal) excess(f Figures) float64 {
+	worst := 1.0
+	if Below(g.Limit.Period, f.Period) {
+		worst = f.Period / g.Limit.Period
+	}
+	if Below(g.Limit.Latency, f.Latency) {
+		worst = max(worst, f.Latency/g.Limit.Latency)
+	}
+	return worst
+}
+
+// improves is Better without the breaking of ties.
+func (g Goal) improves(a, b Figures) bool {
+	if g.Allows(b) {
+		return g.Allows(a) && Below(g.Objective(a), g.Objective(b))
+	}
+	return g.Allows(a) || Below(g.excess(a), g.excess(b))
+}
+
+// Better reports whether a ranks above b.
+func (g Goal) Better(a, b Figures) bool {
+	if g.improves(a, b) || g.improves(b, a) {
+		return g.improves(a, b)
+	}
+	if x, y := g.Objective(a), g.Objective(b); Below(x, y) || Below(y, x) {
+		return x < y
+	}
+	other := Goal{ForLatency: !g.ForLatency}
+	return Below(other.Objective(a), other.Objective(b))
+}
+
+// TieBreak gives the goal of lowering the other figure at no cost in the objective.
+func (g Goal) TieBreak(best Figures) Goal {
+	return Goal{ForLatency: !g.ForLatency, Limit: g.With(g.Limit, g.Objective(best))}
+}
+
+// Floor gives the least objective within the limits that lower bounds leave
+// possible, or +Inf if they break a limit.
+func (g Goal) Floor(bounds Figures) float64 {
+	if !g.Allows(bounds) {
+		return math.Inf(1)
+	}
+	return g.Objective(bounds)
+}
+
+// keep replaces best with the candidate if that is better.
+func (g Goal) keep(best *Candidate, c Candidate) {
+	if g.Better(c.Figures, best.Figures) {
+		*best = c
+	}
+}

@@ -1,0 +1,149 @@
+package graphs
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// Effort scales a search.
+type Effort struct {
+	Share float64 // of the default steps
+	Seed  uint64
+}
+
+// The default steps of each method. Constructions get more on large problems,
+// where they matter most and a local search can make few moves.
+const (
+	exactSteps           = 8e6
+	buildSteps           = 2e6
+	buildStepsPerService = 1500
+	annealSteps          = 4e6
+)
+
+// Proof is what is known of all the graphs of a shape.
+type Proof struct {
+	Bounds Figures // whatever the limits
+	Floor  float64 // on the objective within the limits; +Inf if no graph meets them
+}
+
+// search holds the best graph of one shape.
+type search struct {
+	*estimator
+	shape  Shape
+	asked  Goal
+	bounds Figures
+	best   Candidate
+	random *rand.Rand
+}
+
+// Search looks for the best graph of a shape. It begins from start, a graph of
+// the shape or a tighter one, which may be nil only for a chain. It returns a graph even if ctx is over.
+func (p *Problem) Search(ctx context.Context, shape Shape, goal Goal, start *Candidate, effort Effort) (Candidate, Proof) {
+	s := &search{estimator: p.newEstimator(), shape: shape, asked: goal, bounds: p.Bounds(shape),
+		random: rand.New(rand.NewPCG(effort.Seed, uint64(shape)))}
+	if shape != Any {
+		if front := p.exactFront(shape, newBudget(ctx, effort.Share*exactSteps)); front != nil {
+			return bestOf(front, goal)
+		}
+	}
+	if start == nil {
+		start = &Candidate{Edges: chainEdges(p.order)}
+	}
+	s.best = s.candidate(start.Edges, newBudget(ctx, 0))
+	build := [...]func(Goal, *budget){Chain: s.buildChain, Forest: s.buildForest, Any: s.buildJoins}[shape]
+	stage := func(g Goal) {
+		build(g, newBudget(ctx, effort.Share*(buildSteps+buildStepsPerService*float64(min(p.len(), 10_000)))))
+		s.anneal(g, newBudget(ctx, effort.Share*annealSteps*min(1, float64(p.len())/20)))
+	}
+	if stage(goal); goal.Allows(s.best.Figures) {
+		stage(goal.TieBreak(s.best.Figures))
+	}
+	return s.best, Proof{s.bounds, goal.Floor(s.bounds)}
+}
+
+func bestOf(front []Candidate, goal Goal) (Candidate, Proof) {
+	best, bounds := front[0], Unlimited
+	for _, c := range front {
+		goal.keep(&best, c)
+		bounds = Figures{min(bounds.Period, c.Period), min(bounds.Latency, c.Latency)}
+	}
+	return best, Proof{bounds, goal.Floor(best.Figures)}
+}
+
+func (s *search) offer(c Candidate) { s.asked.keep(&s.best, c) }
+
+// settled reports whether the bounds leave the goal nothing to gain.
+func (s *search) settled(goal Goal) bool { return !goal.improves(s.bounds, s.best.Figures) }
+
+// tighten finds by bisection the least objective for which a construction
+// succeeds. One that cannot beat the best graph costs a single try.
+func (s *search) tighten(goal Goal, b *budget, try func(limit Figures) (Candidate, bool)) {
+	const precision = 1e-6
+	succeeds := func(objective float64) bool {
+		if b.spent() || s.settled(goal) {
+			return false
+		}
+		c, built := try(goal.With(goal.Limit, objective))
+		if built {
+			s.offer(c)
+		}
+		return built
+	}
+	reached := func() float64 {
+		if goal.Allows(s.best.Figures) {
+			return goal.Objective(s.best.Figures)
+		}
+		return min(goal.Objective(goal.Limit), 1e200)
+	}
+	low, high := goal.Objective(s.bounds), reached()
+	if !succeeds(high*(1-precision)) || succeeds(low) {
+		return
+	}
+	for high = min(high, reached()); low < high*(1-precision) && !b.spent(); {
+		middle := math.Sqrt(max(low, high*1e-9)) * math.Sqrt(high)
+		if !succeeds(middle) {
+			low = middle
+			continue
+		}
+		high = min(middle, reached())
+		if !succeeds(high * (1 - precision)) {
+			return
+		}
+	}
+}
+
+// orders gives the different chains that the preferences lead to, the goal's own first.
+func (s *search) orders(goal Goal) [][]int {
+	preferences := s.preferences()
+	if goal.ForLatency {
+		slices.Reverse(preferences)
+	}
+	period := goal.Limit.Period
+	if !goal.ForLatency {
+		period = min(period, s.best.Period)
+	}
+	var orders [][]int
+	for _, preferred := range preferences {
+		order := s.sequence(preferred, period)
+		trunk := order[:s.lastFilter(order)+1]
+		if !slices.ContainsFunc(orders, func(other []int) bool { return slices.Equal(other[:len(trunk)], trunk) }) {
+			orders = append(orders, order)
+		}
+	}
+	return orders
+}
+
+// lastFilter gives the place of the last filter in an order, or -1.
+func (p *Problem) lastFilter(order []int) int {
+	for i, s := range slices.Backward(order) {
+		if p.filters(s) {
+			return i
+		}
+	}
+	return -1
+}
+
+// fineness is that of the ladders on which constructions vary their parameters.
+func (p *Problem) fineness() int { return max(1, min(16, 3000/p.len())) }
