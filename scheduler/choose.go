@@ -55,9 +55,6 @@ type choice struct {
 }
 
 func newChoice(w model.Workflow, p model.Platform, o Options) (*choice, error) {
-	if err := o.check(); err != nil {
-		return nil, err
-	}
 	if err := choiceNeedsEdges(w); err != nil {
 		return nil, err
 	}
