@@ -1,0 +1,33 @@
+package scenarios_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/scheduler"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// The planners and the simulator share no code but the model, so each checks the other.
+func TestRandomPlansAreValidAndSimulateAsAnalysed(t *testing.T) {
+	for seed := range uint64(60) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		s := scenarios.Scenario{
+			Workflow:   testgraph.Workflow(r, 1+r.IntN(7), 0.2+0.4*r.Float64()),
+			Planning:   scheduler.Options{Objective: []scheduler.Objective{scheduler.Period, scheduler.Latency}[seed%2]},
+			Simulation: sim.Settings{DataSets: 200},
+		}
+		s.ChooseGraph = seed%3 == 0 && s.Workflow.Services[0].Work == nil && len(s.Workflow.Services) < 6
+		result, err := s.CheckAllModels(t.Context())
+		if err != nil || len(result.Checks) != 6 {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		for _, c := range result.Checks {
+			if !c.Valid || !c.Agrees || len(c.Problems) > 0 || c.AnalyticPeriod < c.PeriodBound*(1-1e-9) {
+				t.Errorf("seed %d on %s/%s: period %g, bound %g, problems %q", seed, c.Ports, c.Execution, c.AnalyticPeriod, c.PeriodBound, c.Problems)
+			}
+		}
+	}
+}
