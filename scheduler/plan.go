@@ -3,9 +3,14 @@ package scheduler
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"math"
 	"time"
 
+	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler/internal/cyclic"
 )
 
 // effort scales a search. The zero value is the default effort.
@@ -14,48 +19,102 @@ type effort struct {
 	deadline time.Time // if set, the search goes on until a proof or this time
 }
 
-// Plan finds an operation list for the graph on its platform.
+// Plan finds an operation list for the graph on its platform. If the context
+// ends, it returns the best plan so far. The only errors are faults in the arguments.
+//
+// At the default effort, the objective is never worse than on a platform with
+// stricter rules.
 func Plan(ctx context.Context, g *model.Graph, o Options) (*Result, error) {
-	return planWith(ctx, g, o, effort{})
+	return planWith(ctx, g, o, effortOf(o))
 }
 
-// Front gives plans of which none beats another in both period and latency, by rising period.
-func Front(ctx context.Context, g *model.Graph, o Options) ([]*Result, error) {
-	r, err := Plan(ctx, g, o)
-	return []*Result{r}, err
+func effortOf(o Options) effort {
+	if o.TimeLimit > 0 {
+		return effort{deadline: time.Now().Add(o.TimeLimit)}
+	}
+	return effort{}
 }
 
-func planWith(_ context.Context, g *model.Graph, o Options, _ effort) (*Result, error) {
-	ops := g.Ops()
-	p := &model.Plan{Graph: g, Slots: make([]model.Slot, len(ops))}
-	sendFree := make([]float64, g.Len())
-	for _, s := range g.Order() {
-		now := 0.0
-		for _, op := range g.In(s) {
-			from := ops[op].From
-			if from != model.Outside {
-				now = max(now, sendFree[from])
-				sendFree[from] = now + ops[op].Time
-			}
-			p.Slots[op] = model.Slot{Begin: now, End: now + ops[op].Time}
-			now += ops[op].Time
+// planWith is Plan with its effort given apart from the options.
+func planWith(ctx context.Context, g *model.Graph, o Options, e effort) (*Result, error) {
+	if err := checkRequest(g, o); err != nil {
+		return nil, err
+	}
+	return newPlanner(g, e).plan(ctx, o), nil
+}
+
+func checkRequest(g *model.Graph, o Options) error {
+	if g == nil || g.Len() == 0 {
+		return errors.New("there is no graph to plan; make one with model.NewGraph")
+	}
+	return o.check()
+}
+
+func (o Options) check() error {
+	if o.Objective != "" && o.Objective != Period && o.Objective != Latency {
+		return errors.New(text.Unknown("objective", string(o.Objective), []string{string(Period), string(Latency)}))
+	}
+	if o.Shape != "" && o.Shape != AnyShape && o.Shape != Forest && o.Shape != Chain {
+		return errors.New(text.Unknown("shape", string(o.Shape), []string{string(AnyShape), string(Forest), string(Chain)}))
+	}
+	for _, f := range bothFigures {
+		if limit := o.limit(f); !(limit > 0) {
+			return fmt.Errorf("the limit on the %s is %g; it must be above 0, or 0 for none", objectiveOf(f), limit)
 		}
-		p.Slots[s] = model.Slot{Begin: now, End: now + ops[s].Time}
-		sendFree[s] = p.Slots[s].End
-		if op := g.Out(s)[0]; ops[op].To == model.Outside {
-			p.Slots[op] = model.Slot{Begin: sendFree[s], End: sendFree[s] + ops[op].Time}
-			sendFree[s] = p.Slots[op].End
+	}
+	if o.TimeLimit < 0 {
+		return fmt.Errorf("the time limit is %v; it must be above 0, or 0 for none", o.TimeLimit)
+	}
+	return nil
+}
+
+var bothFigures = [...]cyclic.Figure{cyclic.Period, cyclic.Latency}
+
+func objectiveOf(f cyclic.Figure) Objective {
+	return [...]Objective{cyclic.Period: Period, cyclic.Latency: Latency}[f]
+}
+
+func (o Options) figure() cyclic.Figure {
+	if o.Objective == Latency {
+		return cyclic.Latency
+	}
+	return cyclic.Period
+}
+
+// limit gives the most that a figure may be, which is infinite if there is no limit.
+func (o Options) limit(f cyclic.Figure) float64 {
+	return cmp.Or([...]float64{cyclic.Period: o.MaxPeriod, cyclic.Latency: o.MaxLatency}[f], math.Inf(1))
+}
+
+// plan answers one request. The limit on the objective itself needs no search of
+// its own: it is met if the least value found meets it.
+func (p *planner) plan(ctx context.Context, o Options) *Result {
+	f := o.figure()
+	p.progress = o.Progress
+	found := p.solveInTime(ctx, goal{f, o.limit(f.Other())})
+	r := p.result(ctx, found, f)
+	r.WithinLimits = true
+	for _, limited := range bothFigures {
+		r.WithinLimits = r.WithinLimits && cyclic.AtMost(limited.Of(found.best), o.limit(limited))
+		r.LimitsImpossible = r.LimitsImpossible || !cyclic.AtMost(found.bounds[limited], o.limit(limited))
+	}
+	r.Optimal = r.Optimal && r.WithinLimits
+	return r
+}
+
+// result settles an outcome and explains it.
+func (p *planner) result(ctx context.Context, found *outcome, f cyclic.Figure) *Result {
+	why := p.explain(ctx, found)
+	plan, exact := settle(p.g, found.best, why.periodOps)
+	bound := func(f cyclic.Figure, settled float64) float64 {
+		if cyclic.AtMost(f.Of(found.best), found.bounds[f]) {
+			return settled
 		}
+		return tidy(found.bounds[f])
 	}
-	for s := range g.Len() {
-		p.Period = max(p.Period, sendFree[s]-p.Slots[g.In(s)[0]].Begin)
+	return &Result{
+		Plan: plan, Objective: objectiveOf(f), PeriodExact: exact, Binding: why.words,
+		PeriodBound: bound(cyclic.Period, plan.Period), LatencyBound: bound(cyclic.Latency, plan.Latency()),
+		Optimal: found.minimised == f && found.proven(),
 	}
-	if least, valid := p.SmallestPeriod(); valid {
-		p.Period = least
-	}
-	r := &Result{Plan: p, Objective: cmp.Or(o.Objective, Period), LatencyBound: g.LatencyBound()}
-	r.PeriodBound, _ = g.PeriodBound()
-	r.Optimal = r.Gap() == 0
-	r.WithinLimits = (o.MaxPeriod == 0 || p.Period <= o.MaxPeriod) && (o.MaxLatency == 0 || p.Latency() <= o.MaxLatency)
-	return r, nil
 }

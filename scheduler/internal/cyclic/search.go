@@ -1,0 +1,173 @@
+package cyclic
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// Goal is a figure to minimise while the other stays within a limit.
+type Goal struct {
+	Minimise Figure
+	// Limit is the most that the other figure may be. Only latency may be left infinite.
+	Limit float64
+	// Known holds lower bounds on both figures from elsewhere, or zeros.
+	Known [2]float64
+	// Progress, if set, is told of each better value and bound. Calls do not overlap.
+	Progress func(best, bound float64)
+}
+
+// Search holds the best schedule found for a goal, and the best bound.
+type Search struct {
+	*Problem
+	goal Goal
+
+	mutex sync.Mutex
+	best  *Schedule
+	plain *Schedule // the best that shares no link
+	bound float64
+}
+
+// NewSearch begins a search with no schedule.
+func (p *Problem) NewSearch(goal Goal) *Search {
+	for _, f := range []Figure{Period, Latency} {
+		goal.Known[f] = max(goal.Known[f], p.Floor(f))
+	}
+	return &Search{Problem: p, goal: goal, bound: goal.Known[goal.Minimise]}
+}
+
+// State gives the best schedule within the limit, or nil, and a proven bound on its figure.
+func (s *Search) State() (best *Schedule, bound float64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.best, s.bound
+}
+
+// Proven reports whether the best schedule is known to be optimal.
+func (s *Search) Proven() bool {
+	best, bound := s.State()
+	return best != nil && AtMost(s.goal.Minimise.Of(best), bound)
+}
+
+// value is the figure to beat.
+func (s *Search) value() float64 {
+	if best, _ := s.State(); best != nil {
+		return s.goal.Minimise.Of(best)
+	}
+	return math.Inf(1)
+}
+
+// Offer proposes a schedule that is valid on the problem's platform, or nil. It
+// reports whether the schedule lowers the figure.
+func (s *Search) Offer(c *Schedule) bool {
+	f := s.goal.Minimise
+	if c == nil || !AtMost(f.Other().Of(c), s.goal.Limit) {
+		return false
+	}
+	lowers := func(old *Schedule) bool { return old == nil || !AtMost(f.Of(old), f.Of(c)) }
+	beats := func(old *Schedule) bool {
+		return lowers(old) || AtMost(f.Of(c), f.Of(old)) && !AtMost(f.Other().Of(old), f.Other().Of(c))
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !c.shares && beats(s.plain) {
+		s.plain = c
+	}
+	lowered := lowers(s.best)
+	if beats(s.best) {
+		s.best = c
+	}
+	if lowered {
+		s.report()
+	}
+	return lowered
+}
+
+func (s *Search) raiseBound(bound float64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if bound > s.bound {
+		s.bound = bound
+		s.report()
+	}
+}
+
+func (s *Search) report() {
+	if s.goal.Progress != nil && s.best != nil {
+		value := s.goal.Minimise.Of(s.best)
+		s.goal.Progress(value, min(value, s.bound))
+	}
+}
+
+// Bound raises the bound by what holds whatever the orders, within a number of steps.
+func (s *Search) Bound(ctx context.Context, steps int64) float64 {
+	if s.execution == model.InOrder && !s.Proven() {
+		n := s.networkFor(s.Problem, newBudget(ctx, steps))
+		n.addLinkTotals()
+		n.period = s.goal.Limit
+		n.minimise(s.goal.Minimise, s.goal.Known[s.goal.Minimise], math.Inf(1))
+		s.raiseBound(n.figure(s.goal.Minimise))
+	}
+	_, bound := s.State()
+	return bound
+}
+
+// anyLatency keeps the flow of data in a network without limiting its latency.
+const anyLatency = math.MaxFloat64
+
+func (s *Search) networkFor(p *Problem, b *budget) *network {
+	if s.goal.Minimise == Latency {
+		return p.newNetwork(anyLatency, b)
+	}
+	return p.newNetwork(s.goal.Limit, b)
+}
+
+// fit gives a network the best figures that the orders allow, with a period in
+// the given range and within the limit. It is false if there are none.
+func (s *Search) fit(n *network, orders [][]turn, low, high float64) bool {
+	n.follow(orders)
+	if s.goal.Minimise == Period {
+		return n.minimise(Period, low, high*(1+rounding))
+	}
+	high = min(high, s.goal.Limit)
+	n.set(Latency, anyLatency)
+	return n.minimise(Period, min(low, high), high*(1+rounding)) && n.tradeForLatency(max(high, n.period))
+}
+
+// retime offers the best schedule with the given orders, and reports whether they allow one.
+func (s *Search) retime(n *network, orders [][]turn) bool {
+	if !s.fit(n, orders, s.goal.Known[Period], math.Inf(1)) {
+		return false
+	}
+	if AtMost(n.figure(s.goal.Minimise), s.value()) {
+		critical := n.critical.clone()
+		s.Offer(n.schedule())
+		n.critical = critical
+	}
+	return true
+}
+
+// Critical gives the operations, in order, of the cycle that sets the goal's
+// figure in the best schedule, and the periods that the cycle spans. It gives none if
+// it finds no such cycle within the steps.
+func (s *Search) Critical(ctx context.Context, steps int64) (ops []int, periods int) {
+	best, _ := s.State()
+	n := s.networkFor(s.Problem, newBudget(ctx, steps))
+	n.follow(s.ordersOf(best))
+	n.period = best.Period
+	f := s.goal.Minimise
+	if !n.minimise(f, f.Of(best)*(1-nudge), f.Of(best)*(1+Precision)) || !AtMost(f.Of(best), n.figure(f)) {
+		return nil, 0
+	}
+	first := 0
+	for _, at := range n.critical.steps {
+		if at.node == n.finish {
+			first = len(ops)
+		} else if int(at.node) < len(s.ops) {
+			ops = append(ops, int(at.node))
+		}
+	}
+	return append(ops[first:], ops[:first]...), n.critical.periods
+}
