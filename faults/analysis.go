@@ -10,6 +10,9 @@ import (
 	"github.com/streamsim/streamsim/model"
 )
 
+// mostShare keeps sums of loads and recovery costs finite.
+const mostShare = 1e300
+
 // Analysis knows who replays for whom in a graph, and what that asks of a server.
 // It never changes, so goroutines may share it.
 type Analysis struct {
@@ -55,6 +58,12 @@ func NewAnalysis(g *model.Graph, r Recovery, inputPeriod float64) (*Analysis, er
 			a.cost[s] = *stated.RecoveryCost / float64(max(1, stated.Parallelism))
 		} else if r.Deadline > 0 {
 			a.cost[s] = a.load[s] * r.CheckpointInterval / r.Deadline
+		}
+		if a.load[s] > mostShare {
+			return nil, fmt.Errorf("the load of %q is too large to compute with; check the input period", g.Name(s))
+		}
+		if a.cost[s] > mostShare {
+			return nil, fmt.Errorf("the recovery cost of %q is too large to compute with; it is a share of one server", g.Name(s))
 		}
 	}
 	a.sets = sync.OnceValues(func() (*upstream.Sets, error) { return upstream.New(g, a.backup, a.cost) })

@@ -51,7 +51,7 @@ func (s Spec) drawLayered(r *rand.Rand) ([]edge, error) {
 	widths, ownEdges := s.layout()
 	l := newLayers(widths)
 	taken := l.cover(r)
-	least, most := len(taken), min(l.pairs(), limits.Transfers)
+	least, most := len(taken), min(l.pairs(), limits.Edges)
 	count := cmp.Or(s.Edges, min(max(ownEdges, least), most))
 	if count < least || count > most {
 		return nil, refuse("edges", "%d services in %d layers take from %d to %d edges, not %d; change edges or layers",

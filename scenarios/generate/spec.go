@@ -93,7 +93,7 @@ func (s Spec) check() error {
 		key                string
 		value, least, most float64
 	}{
-		{"services", float64(s.Services), 1, limits.Instances}, {"edges", float64(s.Edges), 0, limits.Transfers},
+		{"services", float64(s.Services), 1, limits.Services}, {"edges", float64(s.Edges), 0, limits.Edges},
 		{"layers", float64(s.Layers), 0, float64(s.Services)}, {"backup_share", *s.BackupShare, 0, 1},
 		{"load", s.Load, 0, 1}, {"recovery_cost", *s.RecoveryCost, 0, 1}, {"spread", *s.Spread, 0, 1}, {"traffic", *s.Traffic, 0, 1000},
 	} {
