@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/internal/units"
@@ -132,6 +133,7 @@ func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 		X:     chart.Axis{Label: "Time since the failure", Unit: chart.Time(r.InSeconds), Tight: true},
 		Y:     throughputAxis(r),
 	}
+	var recoveries, halts []string
 	for _, curve := range v.Curves {
 		series := chart.Series{Name: string(curve.Scheme), Style: chart.Steps}
 		for i, rate := range curve.Throughput {
@@ -141,10 +143,12 @@ func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 		c.Series = append(c.Series, series)
 		recovery := "never ends"
 		if curve.RecoveryTime != nil {
-			recovery = "takes " + brief(style, *curve.RecoveryTime)
+			recovery = brief(style, *curve.RecoveryTime)
 		}
-		c.Note += fmt.Sprintf("%s %s, and output halts for %s. ", recoveryName(curve.Scheme), recovery, brief(style, curve.Halt))
+		recoveries = append(recoveries, strings.TrimSpace(recovery+" "+series.Name))
+		halts = append(halts, strings.TrimSpace(brief(style, curve.Halt)+" "+series.Name))
 	}
+	c.Note = fmt.Sprintf("Recovery time: %s. Halt: %s.", strings.Join(recoveries, ", "), strings.Join(halts, ", "))
 	c.Outages = []chart.Outage{{}}
 	caption := "Throughput through one failure, simulated without the others."
 	if len(v.Curves) > 1 {
@@ -153,14 +157,4 @@ func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 		c.Outages[0].Until = *v.Curves[0].RecoveryTime
 	}
 	return page.Picture{Name: "recovery", Figure: c, Caption: caption}
-}
-
-func recoveryName(scheme faults.Scheme) string {
-	switch scheme {
-	case faults.Integrated:
-		return "Integrated recovery"
-	case faults.Isolated:
-		return "Isolated recovery"
-	}
-	return "Recovery"
 }

@@ -83,7 +83,7 @@ func throughputPicture(r *scenarios.RunResult) page.Picture {
 			series.Points = append(series.Points, chart.Point{X: s.begin, Y: s.throughput()}, chart.Point{X: s.end, Y: s.throughput()})
 		}
 		c.Series = []chart.Series{series}
-		c.Note = "Each step is the mean over " + brief(units.Style{InSeconds: r.InSeconds}, list[0].end) + "."
+		c.Note = "Means over steps of " + brief(units.Style{InSeconds: r.InSeconds}, list[0].end) + "."
 	} else if r.Simulated.DataSets > 0 {
 		c.Empty = "There is nothing to draw: the run takes no time."
 	}

@@ -250,7 +250,7 @@ func (p *pen) task(t Task, b box, labelled bool) {
 }
 
 func (g Gantt) legend(p *pen) []legendEntry {
-	entries := []legendEntry{{"receive (top), compute, send (bottom); a colour for each data set", func(b box) {
+	entries := []legendEntry{{"receive, compute, send (by data set)", func(b box) {
 		b.bottom, b.top = b.bottom-2, b.top+2
 		for lane, span := range [...]Span{{0, 0.3}, {0.3, 0.75}, {0.75, 1}} {
 			from, to := b.at(span.Begin, lanes[lane].bottom), b.at(span.End, lanes[lane].top)
@@ -269,7 +269,7 @@ func (g Gantt) legend(p *pen) []legendEntry {
 	add("checkpoint", Task{Checkpoint: true}, func(t Task) bool { return t.Checkpoint })
 	add("cut off", Task{DataSet: 1, CutOff: true}, func(t Task) bool { return t.CutOff })
 	if len(g.Outages) > 0 {
-		entries = append(entries, p.outageLegend()...)
+		entries = append(entries, p.failureLegend(), p.recoveryLegend())
 	}
 	return entries
 }

@@ -1,7 +1,5 @@
 package chart
 
-import "image/color"
-
 const (
 	legendLeading = 12
 	swatchWidth   = 20
@@ -13,10 +11,6 @@ const (
 type legendEntry struct {
 	name   string
 	swatch func(b box)
-}
-
-func (p *pen) patch(name string, colour color.Color) legendEntry {
-	return legendEntry{name, func(b box) { p.fill(colour, b.corners()...) }}
 }
 
 func (p *pen) rule(name string, s stroke) legendEntry {

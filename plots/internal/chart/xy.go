@@ -191,7 +191,10 @@ func (c XY) legend(p *pen) []legendEntry {
 		}
 	}
 	if len(c.Outages) > 0 {
-		entries = append(entries, p.outageLegend()...)
+		entries = append(entries, p.failureLegend())
+	}
+	if slices.ContainsFunc(c.Outages, func(o Outage) bool { return o.Until > o.At }) {
+		entries = append(entries, p.recoveryLegend())
 	}
 	return entries
 }

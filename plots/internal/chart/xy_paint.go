@@ -219,6 +219,10 @@ func (p plotter) outages() {
 
 func (p *pen) failureMark(at point) { p.fill(ink, wedge.around(at)...) }
 
-func (p *pen) outageLegend() []legendEntry {
-	return []legendEntry{{"failure", func(b box) { p.failureMark(b.at(0.8, 0.6)) }}, p.patch("recovery", recoveryShade)}
+func (p *pen) failureLegend() legendEntry {
+	return legendEntry{"failure", func(b box) { p.failureMark(b.at(0.8, 0.6)) }}
+}
+
+func (p *pen) recoveryLegend() legendEntry {
+	return legendEntry{"recovery", func(b box) { p.fill(recoveryShade, b.corners()...) }}
 }
