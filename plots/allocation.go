@@ -57,12 +57,16 @@ func serverBars(a *scenarios.AllocationFigures) chart.XY {
 
 func serverDots(a *scenarios.AllocationFigures) chart.XY {
 	servers := chart.Series{Name: "one server", Style: chart.Dots}
+	// The limits are drawn only as far as the servers reach, since these crowd into the corner.
+	corner := chart.Point{X: a.MaxLoad, Y: mostRecoveryCost(a.MaxLoad, a.MaxSlowdown)}
+	leastLoad, leastCost := 0.95*corner.X, 0.95*corner.Y
 	for _, server := range a.Servers {
 		servers.Points = append(servers.Points, chart.Point{X: server.Load, Y: server.RecoveryCost})
+		leastLoad, leastCost = min(leastLoad, server.Load), min(leastCost, server.RecoveryCost)
 	}
 	limit := chart.Series{
 		Name: fmt.Sprintf("limits: slowdown %s, load %s", units.Percent(a.MaxSlowdown), units.Percent(a.MaxLoad)), Style: chart.Limit,
-		Points: []chart.Point{{X: 0, Y: 1}, {X: a.MaxLoad, Y: mostRecoveryCost(a.MaxLoad, a.MaxSlowdown)}, {X: a.MaxLoad, Y: 0}},
+		Points: []chart.Point{{X: leastLoad, Y: mostRecoveryCost(leastLoad, a.MaxSlowdown)}, corner, {X: corner.X, Y: leastCost}},
 	}
 	return chart.XY{
 		X: chart.Axis{Label: "Load", Unit: chart.Share}, Y: chart.Axis{Label: "Recovery cost", Unit: chart.Share},

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/plots/internal/layered"
 )
 
@@ -44,7 +45,7 @@ func (n Network) lay(p *pen) sheet {
 	if g.named {
 		s.notes = append(s.notes, n.DetailNote)
 	} else {
-		s.notes = append(s.notes, "Each dot is a service; there is no room for names.")
+		s.notes = append(s.notes, "Each dot is a service; there is no room for names.", n.bottleneckNote())
 	}
 	s.paint = func(area box) {
 		origin := point{area.middle().x - width/2 + g.width/2, area.top - 3 - g.height/2}
@@ -56,9 +57,22 @@ func (n Network) lay(p *pen) sheet {
 	return s
 }
 
+func (n Network) bottleneckNote() string {
+	var names []string
+	for _, node := range n.Nodes {
+		if node.Bottleneck {
+			names = append(names, text.Shorten(node.Name, 40))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "Bottleneck: " + text.List(names) + "."
+}
+
 // geometry takes the first of these that fits a page: names across, names downwards, dots.
 func (n Network) geometry(p *pen, layout layered.Layout) geometry {
-	const longestName, pageWidth, pageHeight = 104, 700, 860
+	const longestName = 104
 	width, height := 24.0, 16.0
 	for _, node := range n.Nodes {
 		width = max(width, p.width(p.fit(node.Name, smallText, longestName), smallText), p.width(p.fit(node.Detail, detailText, longestName), detailText))
@@ -72,9 +86,16 @@ func (n Network) geometry(p *pen, layout layered.Layout) geometry {
 	if len(n.Edges) > 2*len(n.Nodes) {
 		across.layerGap, down.layerGap = 48, 34
 	}
-	for _, limit := range []float64{wideWidth, pageWidth} {
+	// A small graph spreads out, which untangles its edges.
+	spare := (narrowWidth - 2*margin - 4 - width) / float64(max(1, layout.Layers-1))
+	across.layerGap = max(across.layerGap, min(spare-width, 24+16*layout.Breadth))
+	pages := []point{{wideWidth, 620}, {700, 860}}
+	if len(n.Nodes) <= 80 {
+		pages = append(pages, point{1400, 1000}) // few enough to be worth reading on a screen
+	}
+	for _, page := range pages {
 		for _, g := range []geometry{across, down} {
-			if w, h := g.size(layout); w <= limit && h <= limit*pageHeight/pageWidth {
+			if w, h := g.size(layout); w <= page.x && h <= page.y {
 				return g
 			}
 		}

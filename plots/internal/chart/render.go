@@ -133,7 +133,8 @@ func explanation(p *pen, title, why string) sheet {
 	}}
 }
 
-// IsWide reports whether a figure needs the width of a page rather than of a column.
-func IsWide(f Figure) bool {
-	return f.lay(&pen{typesetter: &typesetter{viewerHasFonts: true}}).width > narrowWidth
+// Width gives the width of a figure's page in points, and whether that is more than a column's.
+func Width(f Figure) (points float64, wide bool) {
+	points = f.lay(&pen{typesetter: &typesetter{viewerHasFonts: true}}).width
+	return points, points > narrowWidth+1
 }

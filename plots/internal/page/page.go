@@ -87,7 +87,13 @@ var layout = sync.OnceValue(func() *template.Template {
 		"image": func(p Picture) template.URL {
 			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(p.svg))
 		},
-		"wide": func(p Picture) bool { return chart.IsWide(p.Figure) },
+		// A wide picture scrolls rather than shrink below a pixel for each point.
+		"leastWidth": func(p Picture) int {
+			if points, wide := chart.Width(p.Figure); wide {
+				return int(points)
+			}
+			return 0
+		},
 	}).Parse(source))
 })
 
