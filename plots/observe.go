@@ -154,7 +154,7 @@ func (s *schedule) fill(ctx context.Context, r *scenarios.RunResult) error {
 		}
 	}
 	// An operation is seen when it ends, so those that run past the chart's edge need more time.
-	enough := last[1] + 4*(last[1]-last[0]) + r.Config.Recovery.CheckpointCost/s.graph.Platform().Speed
+	enough := last[1] + 2*(last[1]-last[0]) + r.Config.Recovery.CheckpointCost/s.graph.Platform().Speed
 	return rerun(ctx, r.Config, sim.Window{}, func(record sim.Record) bool {
 		s.add(record)
 		return record.Begin > enough

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,9 @@ func throughputAxis(r *scenarios.RunResult) chart.Axis {
 
 // brief writes a time in the four digits that a figure has room for.
 func brief(style units.Style, time float64) string {
+	if time >= 1e4 && time < 1e12 {
+		return style.Time(math.Round(time)) // zeros in place of digits would be no shorter
+	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(time, 'e', 3, 64), 64) // FormatFloat's output always parses
 	return style.Time(rounded)
 }

@@ -73,6 +73,12 @@ func (g Gantt) lay(p *pen) sheet {
 	rowHeight := min(30, max(20, 420/float64(len(g.Rows))))
 	const axisHeight = 30
 	s := sheet{title: g.Title, notes: []string{g.Note}, legend: g.legend(p), width: wideWidth, height: axisHeight + rowHeight*float64(len(g.Rows))}
+	for row := range g.Rows {
+		if !slices.ContainsFunc(g.Tasks, func(t Task) bool { return t.Row == row }) {
+			s.notes = append(s.notes, "A row is empty if none of its operations takes time within the chart.")
+			break
+		}
+	}
 	s.paint = func(area box) {
 		area.left += nameWidth + 6
 		time, panels := g.panels()

@@ -46,7 +46,7 @@ type Axis struct {
 	Unit  Unit
 	Log   bool // linear after all if some value is 0 or less, or all are close together
 	Zero  bool // a linear axis reaches to 0
-	Tight bool // a linear axis ends at the data rather than at a round number
+	Tight bool // a linear axis ends at the data, unless a round number is very near
 	// Categories makes a horizontal axis one of names, where X is an index into them.
 	Categories []string
 }
@@ -138,8 +138,12 @@ func (a Axis) scale(e extent, mostTicks int) scale {
 	if a.Unit == Count && m.size == 1 {
 		step = max(step, 1)
 	}
-	if !a.Tight {
-		low, high = math.Floor(low/step+1e-6)*step, math.Ceil(high/step-1e-6)*step
+	roundLow, roundHigh := math.Floor(low/step+1e-6)*step, math.Ceil(high/step-1e-6)*step
+	if !a.Tight || low-roundLow < step/10 {
+		low = roundLow
+	}
+	if !a.Tight || roundHigh-high < step/10 {
+		high = roundHigh
 	}
 	s := scale{label: m.after(a.Label), place: func(v float64) float64 { return (v/m.size - low) / (high - low) }}
 	s.ticks = evenTicks(low, high, step, func(v float64) float64 { return (v - low) / (high - low) })

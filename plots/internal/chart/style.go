@@ -43,7 +43,7 @@ type stroke struct {
 
 var (
 	gridLine      = stroke{colour: pale, width: 0.4}
-	referenceLine = stroke{colour: grey, width: 0.8, dashes: []vg.Length{4, 2.5}}
+	referenceLine = stroke{colour: ink, width: 0.6, dashes: []vg.Length{3.5, 2.5}}
 	failureLine   = stroke{colour: ink, width: 0.6}
 	recoveryShade = tint(orange, 0.22)
 )

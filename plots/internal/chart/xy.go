@@ -144,7 +144,7 @@ func (c XY) scales(p *pen, xs, ys extent, width float64) (x, y scale) {
 		return c.X.scale(xs, 6), c.Y.scale(ys, 6)
 	}
 	// Headroom keeps a flat line off the edge, and labels inside it.
-	if ys.flat() || c.labelled() {
+	if ys.flat() || c.labelled() || c.Level != nil && c.Level.Value >= 0.97*ys.high {
 		if c.Y.Zero || ys.flat() {
 			ys.add(0)
 		}

@@ -37,6 +37,12 @@ func (p plotter) paint(xs extent) {
 		p.line(referenceLine, p.area.at(0, 0), p.area.at(1, 1))
 	}
 	p.bars()
+	for i, series := range c.Series {
+		if series.Style != Bars {
+			p.series(i)
+		}
+	}
+	// Rules go on top, since a series that agrees with one would hide it.
 	if c.Level != nil && drawable(c.Level.Value) {
 		y := p.at(xs.low, c.Level.Value).y
 		p.line(referenceLine, point{p.area.left, y}, point{p.area.right, y})
@@ -44,11 +50,6 @@ func (p plotter) paint(xs extent) {
 	if c.Upright != nil && drawable(c.Upright.Value) {
 		x := p.at(c.Upright.Value, 0).x
 		p.line(referenceLine, point{x, p.area.bottom}, point{x, p.area.top})
-	}
-	for i, series := range c.Series {
-		if series.Style != Bars {
-			p.series(i)
-		}
 	}
 }
 
