@@ -69,9 +69,10 @@ func (e *estimator) figures() Figures {
 
 // findTails also sorts each service's children by falling tail.
 func (e *estimator) findTails() {
+	const longest = 1e280 // keeps sums finite
 	for _, s := range slices.Backward(e.flow) {
-		e.compute[s] = e.sizes[s].float() * e.work[s]
-		e.send[s] = e.sizes[s].times(e.factors[s]).float() * e.transfer
+		e.compute[s] = min(e.sizes[s].float()*e.work[s], longest)
+		e.send[s] = min(e.sizes[s].times(e.factors[s]).float()*e.transfer, longest)
 		children := e.children.of(s)
 		sortFalling(children, e.tail)
 		rest := e.send[s]

@@ -2,7 +2,6 @@ package graphs
 
 import (
 	"math"
-	"slices"
 )
 
 // buildJoins tries the two kinds of graph that beat forests: the precedence left
@@ -15,6 +14,9 @@ func (s *search) buildJoins(goal Goal, b *budget) {
 	if !try(nil) {
 		return
 	}
+	if len(s.precedence) > 0 {
+		s.buildOnTrunks(goal, newBudget(b.ctx, b.left))
+	}
 	if !math.IsInf(goal.Limit.Latency, 1) || goal.ForLatency {
 		heaviestLast := s.filtersFirst(s.afterReceive, func(v int) float64 { return -s.afterReceive(v) })
 		order := s.sequence(heaviestLast, math.Inf(1))
@@ -24,25 +26,6 @@ func (s *search) buildJoins(goal Goal, b *budget) {
 			}
 		}
 	}
-	if len(s.precedence) == 0 {
-		return
-	}
-	for _, order := range s.orders(goal) {
-		for _, trunk := range slices.Backward(ladder(s.lastFilter(order)+1, s.fineness())) {
-			if trunk > 0 && !try(belowTrunk(order, trunk)) {
-				return
-			}
-		}
-	}
-}
-
-// belowTrunk chains the first services, and feeds all the others from the last of them.
-func belowTrunk(order []int, trunk int) []Edge {
-	edges := chainEdges(order[:trunk])
-	for _, s := range order[trunk:] {
-		edges = append(edges, Edge{order[trunk-1], s})
-	}
-	return edges
 }
 
 // stage is the first few filters, taken together.

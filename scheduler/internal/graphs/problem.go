@@ -57,7 +57,7 @@ func New(work, selectivity []float64, transfer float64, precedence []Edge, execu
 		p.before[e.To], p.after[e.From] = append(p.before[e.To], e.From), append(p.after[e.From], e.To)
 	}
 	for s, size := range l.sizes {
-		p.forced[s] = size.float()
+		p.forced[s] = min(size.float(), 1e100) // its product with any length stays finite
 	}
 	return p
 }
@@ -138,12 +138,12 @@ func (x size) times(y size) size {
 
 func sizeOf(x float64) size { return unit.times(size{mantissa: x}) }
 
-// float caps the size, so that its product with any length is finite.
+// float caps the size above any that the model accepts, so that it is never infinite.
 func (x size) float() float64 {
 	if x.exponent == 0 {
 		return x.mantissa
 	}
-	return min(math.Ldexp(x.mantissa, x.exponent), 1e100)
+	return min(math.Ldexp(x.mantissa, x.exponent), 1e250)
 }
 
 // budget counts the steps left to a search. A step takes some tens of nanoseconds.

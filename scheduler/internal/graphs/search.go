@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/streamsim/streamsim/internal/limits"
 )
 
 // Effort scales a search.
@@ -18,8 +20,8 @@ type Effort struct {
 const (
 	exactSteps           = 8e6
 	buildSteps           = 2e6
-	buildStepsPerService = 1500
-	annealSteps          = 4e6
+	buildStepsPerService = 800
+	annealSteps          = 3e6
 )
 
 // Proof is what is known of all the graphs of a shape.
@@ -52,7 +54,10 @@ func (p *Problem) Search(ctx context.Context, shape Shape, goal Goal, start *Can
 		start = &Candidate{Edges: chainEdges(p.order)}
 	}
 	s.best = s.candidate(start.Edges, newBudget(ctx, 0))
-	build := [...]func(Goal, *budget){Chain: s.buildChain, Forest: s.buildForest, Any: s.buildJoins}[shape]
+	build := [...]func(Goal, *budget){Chain: s.buildChain, Forest: s.buildOnTrunks, Any: s.buildJoins}[shape]
+	if s.bounds.Period > limits.Time { // no graph of the shape can be planned
+		effort.Share = 0
+	}
 	stage := func(g Goal) {
 		build(g, newBudget(ctx, effort.Share*(buildSteps+buildStepsPerService*float64(min(p.len(), 10_000)))))
 		s.anneal(g, newBudget(ctx, effort.Share*annealSteps*min(1, float64(p.len())/20)))

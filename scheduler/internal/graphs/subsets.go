@@ -7,6 +7,8 @@ import (
 	"slices"
 )
 
+const stepsPerSet = 100
+
 // set holds up to 64 services.
 type set uint64
 
@@ -36,8 +38,7 @@ type subsets struct {
 // exactFront lists the graphs of the shape that no other beats in both figures,
 // or nothing if the budget runs out.
 func (p *Problem) exactFront(shape Shape, b *budget) []Candidate {
-	base := map[Shape]float64{Chain: 2, Forest: 3}[shape]
-	if p.len() > 64 || len(p.precedence) == 0 && math.Pow(base, float64(p.len())) > b.left/10 {
+	if p.len() > 64 {
 		return nil
 	}
 	d := &subsets{Problem: p, budget: b, shape: shape, needs: p.needs(), related: p.needs(),
@@ -46,6 +47,9 @@ func (p *Problem) exactFront(shape Shape, b *budget) []Candidate {
 		d.related[e.From] |= 1 << e.To
 	}
 	all := set(1)<<p.len() - 1
+	if d.leastSteps(all) > b.left {
+		return nil
+	}
 	top := d.tree(all)
 	if shape == Forest {
 		top = d.roots(all, map[set][]arrangement{})
@@ -58,6 +62,32 @@ func (p *Problem) exactFront(shape Shape, b *budget) []Candidate {
 		front[i] = Candidate{top[i].appendEdges([]Edge{}, -1), top[i].Figures}
 	}
 	return front
+}
+
+// leastSteps spares a start that cannot finish. Any choice among the services at one
+// depth of the precedence gives another set to arrange, in each connected part.
+func (d *subsets) leastSteps(all set) float64 {
+	depth := make([]int, d.len())
+	for _, s := range d.order {
+		for _, parent := range d.before[s] {
+			depth[s] = max(depth[s], depth[parent]+1)
+		}
+	}
+	sets := 1.0
+	for _, part := range d.parts(all) {
+		widths, choices := make([]int, d.len()), 1.0
+		for left := part; left != 0; left &= left - 1 {
+			widths[depth[left.first()]]++
+		}
+		for _, width := range widths {
+			choices += math.Exp2(float64(width)) - 1
+		}
+		sets *= choices
+	}
+	if d.shape == Chain {
+		return 3 * stepsPerSet * sets
+	}
+	return max(stepsPerSet*sets, 10*math.Pow(3, float64(len(d.parts(all)))))
 }
 
 // needs gives the services that the precedence puts directly before each.
@@ -168,7 +198,7 @@ func (d *subsets) exhausted() bool {
 	if len(d.trees) > 1<<19 {
 		d.left = 0
 	}
-	return !d.spend(10)
+	return !d.spend(stepsPerSet)
 }
 
 func (d *subsets) undominated(all []arrangement) []arrangement {

@@ -1,93 +1,9 @@
 package graphs
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
-
-// block is a subtree that is placed whole: one service, or several that the
-// precedence keeps together. Its figures are for an input of size 1.
-type block struct {
-	Figures
-	root   int
-	single bool
-	level  int // how many services of the trunk must be above it
-}
-
-// sketch is a trunk, which is a chain of the first services of an order, and the
-// blocks that are left to hang from it.
-type sketch struct {
-	trunk  []int
-	inner  []Edge  // within the blocks
-	blocks []block // the hardest first
-	lone   []int   // the blocks that are lone filters, in the order's sequence
-	relays []int   // the blocks that are lone services, the best to pass data on first
-}
-
-// newSketch makes each service outside the trunk the parent of the blocks that must follow it.
-func (p *Problem) newSketch(order []int, trunk int, goal Goal) *sketch {
-	k := &sketch{trunk: order[:trunk]}
-	n := p.len()
-	level, blocks, latency := make([]int, n), make([]block, n), make([]float64, n)
-	for i, s := range k.trunk {
-		level[s] = i + 1
-	}
-	groups := make(partition, n)
-	groups.reset()
-	var children []int
-	for _, s := range slices.Backward(order[trunk:]) {
-		children = children[:0]
-		for _, next := range p.after[s] {
-			if child := groups.find(next); child != s {
-				groups[child], children = s, append(children, child)
-			}
-		}
-		sortFalling(children, latency)
-		b := block{Figures: Figures{p.load(s, len(children)), p.passage(s)}, root: s, single: len(children) == 0}
-		for _, parent := range p.before[s] {
-			b.level = max(b.level, level[parent])
-		}
-		for i, child := range children {
-			σ, below := p.selectivity[s], blocks[child]
-			b.Figures = b.Max(Figures{min(σ*below.Period, 1e200), min(p.transfer+p.work[s]+σ*(float64(i)*p.transfer+below.Latency), 1e200)})
-			b.level = max(b.level, below.level)
-			k.inner = append(k.inner, Edge{s, child})
-		}
-		blocks[s], latency[s] = b, b.Latency
-	}
-	for _, s := range order[trunk:] {
-		if groups[s] == s {
-			k.blocks = append(k.blocks, blocks[s])
-		}
-	}
-	k.rank(p, order, goal)
-	return k
-}
-
-func (k *sketch) rank(p *Problem, order []int, goal Goal) {
-	slices.SortFunc(k.blocks, func(a, b block) int {
-		return cmp.Or(cmp.Compare(goal.Objective(b.Figures), goal.Objective(a.Figures)), a.root-b.root)
-	})
-	place := make([]int, p.len())
-	for i, b := range k.blocks {
-		if b.single {
-			place[b.root], k.relays = i+1, append(k.relays, i)
-		}
-	}
-	for _, s := range order {
-		if place[s] > 0 && p.filters(s) {
-			k.lone = append(k.lone, place[s]-1)
-		}
-	}
-	delay := func(i int) float64 {
-		if goal.ForLatency {
-			return k.blocks[i].Latency
-		}
-		return p.selectivity[k.blocks[i].root]
-	}
-	slices.SortFunc(k.relays, func(a, b int) int { return cmp.Or(cmp.Compare(delay(a), delay(b)), b-a) })
-}
 
 // outlet is a service that can feed others, or the outside.
 type outlet struct {
@@ -108,7 +24,7 @@ type planter struct {
 	tried   []int
 }
 
-// plant builds a forest within the limit, or fails. Below the trunk, the filters
+// plant builds a graph within the limit, or fails. Below the trunk, the filters
 // are spread over some branches, since one chain of them has few outlets. Then come
 // some relays, and last the other blocks, each on the roomiest outlet.
 func (f *planter) plant(branches, relays int) bool {
@@ -236,8 +152,8 @@ func (f *planter) reopen(s int) {
 	f.open.push(key, s)
 }
 
-// buildForest tries trunks of many lengths, each with many numbers of branches and relays.
-func (s *search) buildForest(goal Goal, b *budget) {
+// buildOnTrunks tries trunks of many lengths, each with many numbers of branches and relays.
+func (s *search) buildOnTrunks(goal Goal, b *budget) {
 	n := s.len()
 	f := &planter{Problem: s.Problem, outlets: make([]outlet, n+1), placed: make([]bool, n)}
 	try := func(branches, relays int) {
@@ -250,14 +166,14 @@ func (s *search) buildForest(goal Goal, b *budget) {
 			return s.candidate(f.edges, b), true
 		})
 	}
-	fine := s.fineness()
+	fine, orders := s.fineness(), s.orders(goal)
 	for _, varied := range []bool{false, true} {
-		for _, order := range s.orders(goal) {
-			for _, trunk := range ladder(s.lastFilter(order)+1, fine) {
-				if !b.spend(5*n) || s.settled(goal) {
+		for _, order := range orders {
+			for _, trunk := range slices.Backward(ladder(s.lastFilter(order)+1, fine)) {
+				if b.spent() || s.settled(goal) {
 					return
 				}
-				if f.sketch = s.newSketch(order, trunk, goal); !varied {
+				if f.sketch = s.newSketch(order, trunk, goal, b); !varied {
 					try(0, 0)
 					continue
 				}

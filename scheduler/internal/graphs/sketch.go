@@ -1,0 +1,119 @@
+package graphs
+
+import (
+	"cmp"
+	"slices"
+)
+
+// block is what is placed whole: one service, or one with those that the
+// precedence puts below it. Its figures are for an input of size 1.
+type block struct {
+	Figures
+	root   int
+	single bool
+	level  int // how many services of the trunk must be above it
+}
+
+// sketch is a trunk, which is a chain of the first services of an order, and the
+// blocks that are left to hang from it.
+type sketch struct {
+	trunk  []int
+	inner  []Edge  // within the blocks
+	blocks []block // the hardest first
+	lone   []int   // the blocks that are lone filters, in the order's sequence
+	relays []int   // the blocks that are lone services, the best to pass data on first
+}
+
+func (s *search) newSketch(order []int, trunk int, goal Goal, b *budget) *sketch {
+	k := &sketch{trunk: order[:trunk]}
+	blocks := make([]block, s.len())
+	for i, v := range k.trunk {
+		for _, next := range s.after[v] {
+			blocks[next].level = i + 1
+		}
+	}
+	if s.shape == Forest {
+		k.formTrees(s.Problem, order[trunk:], blocks)
+	} else {
+		k.keepPrecedence(s.estimator, order[trunk:], blocks, b)
+	}
+	k.rank(s.Problem, order, goal)
+	b.spend(5 * s.len())
+	return k
+}
+
+// formTrees makes each service the parent of the blocks that must follow it.
+func (k *sketch) formTrees(p *Problem, rest []int, blocks []block) {
+	const longest = 1e200
+	groups, latency := make(partition, p.len()), make([]float64, p.len())
+	groups.reset()
+	var children []int
+	for _, s := range slices.Backward(rest) {
+		children = children[:0]
+		for _, next := range p.after[s] {
+			if child := groups.find(next); child != s {
+				groups[child], children = s, append(children, child)
+			}
+		}
+		sortFalling(children, latency)
+		b, σ := &blocks[s], p.selectivity[s]
+		b.Figures, b.root, b.single = Figures{p.load(s, len(children)), p.passage(s)}, s, len(children) == 0
+		for i, child := range children {
+			below := blocks[child]
+			through := p.transfer + p.work[s] + σ*(float64(i)*p.transfer+below.Latency)
+			b.Figures, b.level = b.Max(Figures{min(σ*below.Period, longest), min(through, longest)}), max(b.level, below.level)
+			k.inner = append(k.inner, Edge{s, child})
+		}
+		latency[s] = b.Latency
+	}
+	for _, s := range rest {
+		if groups[s] == s {
+			k.blocks = append(k.blocks, blocks[s])
+		}
+	}
+}
+
+// keepPrecedence leaves the edges below the trunk as they are. Each entry of that
+// graph answers for all its descendants, so blocks overlap.
+func (k *sketch) keepPrecedence(e *estimator, rest []int, blocks []block, budget *budget) {
+	for _, s := range rest {
+		for _, next := range e.after[s] {
+			k.inner = append(k.inner, Edge{s, next})
+		}
+	}
+	e.candidate(k.inner, budget)
+	for _, s := range slices.Backward(rest) {
+		b := &blocks[s]
+		b.Figures, b.root, b.single = Figures{e.cycles[s], e.transfer + e.tail[s]}, s, len(e.after[s]) == 0
+		for _, next := range e.after[s] {
+			b.Period, b.level = max(b.Period, blocks[next].Period), max(b.level, blocks[next].level)
+		}
+		if e.main[s] < 0 {
+			k.blocks = append(k.blocks, *b)
+		}
+	}
+}
+
+func (k *sketch) rank(p *Problem, order []int, goal Goal) {
+	slices.SortFunc(k.blocks, func(a, b block) int {
+		return cmp.Or(cmp.Compare(goal.Objective(b.Figures), goal.Objective(a.Figures)), a.root-b.root)
+	})
+	place := make([]int, p.len())
+	for i, b := range k.blocks {
+		if b.single {
+			place[b.root], k.relays = i+1, append(k.relays, i)
+		}
+	}
+	for _, s := range order {
+		if place[s] > 0 && p.filters(s) {
+			k.lone = append(k.lone, place[s]-1)
+		}
+	}
+	delay := func(i int) float64 {
+		if goal.ForLatency {
+			return k.blocks[i].Latency
+		}
+		return p.selectivity[k.blocks[i].root]
+	}
+	slices.SortFunc(k.relays, func(a, b int) int { return cmp.Or(cmp.Compare(delay(a), delay(b)), b-a) })
+}
