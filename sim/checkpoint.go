@@ -38,7 +38,7 @@ func (r *recovery) planCheckpoints() error {
 		for v := range r.services {
 			r.services[v].checkpoint = r.enlist(task{
 				class: checkpointClass, activity: computing, index: int32(v), op: op,
-				from: &r.stations[v], share: whole, metered: true, fluid: r.Placement != nil,
+				from: &r.stations[v], sender: r.tasks[v].sender, share: whole, contested: true, metered: true, fluid: r.Placement != nil,
 			})
 		}
 	}
@@ -105,19 +105,19 @@ func (r *recovery) trimBackups() {
 		own := r.tasks[v]
 		if r.analysis.IsBackup(v) {
 			var kept BackupUse
-			for _, out := range own.outputs {
+			for out := own.nextOutput; out != nil; out = out.nextOutput {
 				r.keep(&kept, out, own.next)
 			}
 			r.peaks[v].raiseTo(kept)
 		}
-		if first := own.inputs[0]; first.producer == nil {
+		if first := own.nextInput; first.producer == nil {
 			r.keep(&input, first, first.next)
 		}
 	}
 	r.peaks[len(r.services)].raiseTo(input)
 	for _, v := range slices.Backward(r.Graph.Order()) {
 		r.oldestNeeded[v] = r.services[v].saved
-		for _, out := range r.tasks[v].outputs {
+		for out := r.tasks[v].nextOutput; out != nil; out = out.nextOutput {
 			if out.consumer != nil && !r.analysis.IsBackup(v) {
 				r.oldestNeeded[v] = min(r.oldestNeeded[v], r.oldestNeeded[out.consumer.index])
 			}

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/streamsim/streamsim/model"
 )
@@ -19,12 +20,14 @@ type engine struct {
 
 	now        ticks
 	events     queue   // ends and wake-ups
+	firstSpent bool    // the first event has been handled, so the next can take its place
 	candidates queue   // tasks that lack at most a port or processor
 	instant    []*task // running tasks of length zero
 	spare      []*task
 	alarm      ticks // the next failure, restart, checkpoint or held-back delivery
 
-	tasks    []*task // by id; first come the regular ones, in the graph's order
+	tasks    []*task    // by id; first come the regular ones, in the graph's order
+	turnsOf  [][]*turns // by operation
 	stations []station
 	usage    []usage
 	source   source
@@ -49,7 +52,6 @@ func newEngine(s *setup) *engine {
 	e.events.slots = []entry{vacant}
 	for service := range e.stations {
 		st := &e.stations[service]
-		st.server = &e.usage[s.hosts[service]]
 		for a := range st.gates {
 			st.gates[a].station = st
 		}
@@ -63,7 +65,7 @@ func newEngine(s *setup) *engine {
 		tasks[op].id, tasks[op].paced = int32(op), s.paced(op)
 		e.tasks[op] = &tasks[op]
 	}
-	for op, o := range g.Ops() {
+	for op, o := range slices.Backward(g.Ops()) {
 		if o.IsTransfer() {
 			connect(e.computation(o.From), e.tasks[op], e.computation(o.To))
 		}
@@ -85,14 +87,14 @@ func (e *engine) newTask(index int, c class, first, limit int64) task {
 	o, op := e.Graph.Ops()[index], &e.ops[index]
 	t := task{
 		next: first, limit: limit, class: c, index: int32(index), op: op, activity: computing, dataSince: e.now,
-		light: op.light, fluid: op.fluid, metered: e.metered(index), share: op.share, work: op.work,
+		contested: e.contested(index), fluid: op.fluid, metered: e.metered(index), share: op.share, length: op.length.least,
 	}
 	if o.From != model.Outside {
-		t.from = &e.stations[o.From]
+		t.from, t.sender = &e.stations[o.From], &e.usage[e.hosts[o.From]]
 	}
 	if o.IsTransfer() {
 		if t.activity = sending; o.To != model.Outside {
-			t.to = &e.stations[o.To]
+			t.to, t.receiver = &e.stations[o.To], &e.usage[e.hosts[o.To]]
 		}
 	}
 	return t
@@ -102,10 +104,10 @@ func (e *engine) newTask(index int, c class, first, limit int64) task {
 func connect(producer, transfer, consumer *task) {
 	transfer.producer, transfer.consumer = producer, consumer
 	if producer != nil {
-		producer.outputs = append(producer.outputs, transfer)
+		transfer.nextOutput, producer.nextOutput = producer.nextOutput, transfer
 	}
 	if consumer != nil {
-		consumer.inputs = append(consumer.inputs, transfer)
+		transfer.nextInput, consumer.nextInput = consumer.nextInput, transfer
 		consumer.missing++
 	}
 }
@@ -132,7 +134,9 @@ func (e *engine) run(ctx context.Context, deliveries int64, until ticks) error {
 		case e.alarm <= e.now:
 			e.ring()
 		default:
-			e.dispatch()
+			if e.candidates.size > 0 {
+				e.dispatch()
+			}
 			e.advance(until)
 		}
 	}
@@ -190,8 +194,13 @@ func (e *engine) advance(until ticks) {
 	if e.now == until {
 		return
 	}
+	var ended []*task
+	if e.sharing != nil {
+		ended = e.sharing.ended(e.now)
+	}
 	for e.events.first().key == e.now {
-		switch t := e.taskOf(e.events.pop()); {
+		e.firstSpent = true
+		switch t := e.taskOf(e.events.first()); {
 		case t.due != e.now:
 		case t.state == running:
 			e.finish(t)
@@ -199,10 +208,12 @@ func (e *engine) advance(until ticks) {
 			t.state = idle
 			e.consider(t)
 		}
-	}
-	if e.sharing != nil {
-		for _, t := range e.sharing.ended(e.now) {
-			e.finish(t)
+		if e.firstSpent {
+			e.firstSpent = false
+			e.events.pop()
 		}
+	}
+	for _, t := range ended {
+		e.finish(t)
 	}
 }

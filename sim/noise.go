@@ -18,9 +18,12 @@ func newStream(seed uint64, name string) stream {
 	return stream(stream(h.Sum64() ^ stream(seed).draw(1)).draw(1))
 }
 
+// at gives the stream from position n on.
+func (s stream) at(n int64) stream { return s + stream(n)*0xa0761d6478bd642f }
+
 // draw is Wang Yi's wyrand generator at position n.
 func (s stream) draw(n int64) uint64 {
-	state := uint64(s) + uint64(n)*0xa0761d6478bd642f
+	state := uint64(s.at(n))
 	high, low := bits.Mul64(state, state^0xe7037ed1a0b428db)
 	return high ^ low
 }

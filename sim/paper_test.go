@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"math"
 	"testing"
 
 	"github.com/streamsim/streamsim/internal/testgraph"
@@ -63,29 +62,4 @@ func TestASlowSourceGetsTheListsLatency(t *testing.T) {
 	r := run(t, sim.Config{Plan: fiveServiceList(t, model.OutOrder, 7, 6, 8, 14), Settings: sim.Settings{InputPeriod: 100, DataSets: 100}})
 	near(t, "latency", r.Latency.Max, 21, 0)
 	near(t, "period", *r.Period, 100, 0)
-}
-
-func graphOf(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
-	t.Helper()
-	g, err := model.NewGraph(w, p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
-
-func run(t testing.TB, c sim.Config) *sim.Result {
-	t.Helper()
-	r, err := sim.Run(t.Context(), c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
-}
-
-func near(t *testing.T, what string, got, want, tolerance float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
-	}
 }

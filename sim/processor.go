@@ -1,54 +1,116 @@
 package sim
 
-// weighServices gives each service its w and its δ. One that computes nothing
-// weighs what its checkpoints do, or they would never end.
-func (s *sharing) weighServices() {
-	n := s.Graph.Len()
-	s.weights, s.promises, s.totalWeights = make([]float64, n), make([]float64, n), make([]float64, len(s.servers))
-	for service := range n {
-		s.weights[service], s.promises[service] = s.analysis.Load(service), s.analysis.RecoveryCost(service)
-		if s.ops[service].light && s.checkpointTime() > 0 {
-			s.weights[service] = s.checkpointTime() / s.Recovery.CheckpointInterval
-		}
-		s.totalWeights[s.hosts[service]] += s.weights[service]
+import "slices"
+
+// processor is that of a shared server.
+type processor struct {
+	jobs        []job
+	totalWeight float64 // of its services, running or not
+	touched     bool
+	id          int32
+}
+
+// job is a running computation, replay or checkpoint.
+type job struct {
+	task     *task
+	replay   bool
+	weight   float64 // its service's w
+	promised float64 // and δ
+
+	rate  float64 // a share of full speed
+	left  float64 // ticks of work, at since
+	since ticks
+	ends  ticks
+}
+
+func (j *job) leftAt(now ticks) float64 {
+	return max(0, j.left-float64(j.rate*float64(now-j.since)))
+}
+
+// weight gives a service's w. One that computes nothing weighs what its checkpoints do, or they would never end.
+func (s *setup) weight(service int) float64 {
+	if s.ops[service].light && s.checkpointTime() > 0 {
+		return s.checkpointTime() / s.Recovery.CheckpointInterval
+	}
+	return s.analysis.Load(service)
+}
+
+func (s *sharing) processorOf(t *task) *processor { return &s.processors[s.hosts[t.index]] }
+
+func (p *processor) find(t *task) int {
+	return slices.IndexFunc(p.jobs, func(j job) bool { return j.task == t })
+}
+
+func (s *sharing) touchProcessor(p *processor) {
+	if !p.touched {
+		p.touched = true
+		s.touchedProcessors = append(s.touchedProcessors, p)
 	}
 }
 
-// divideIsolated gives each service its own share, whatever the others do.
-func (s *sharing) divideIsolated(p *pool, now ticks) {
-	total := s.totalWeights[p.id/int(activities)]
-	for _, m := range p.members {
-		if m.flow.rate == 0 {
-			m.flow.setRate(m.flow.weight/total, now)
-		}
-	}
+func (s *sharing) addJob(t *task, now ticks) {
+	p, service := s.processorOf(t), int(t.index)
+	p.jobs = append(p.jobs, job{
+		task: t, replay: t.class == replayClass, weight: s.weight(service), promised: s.analysis.RecoveryCost(service),
+		left: float64(t.length), since: now, ends: never,
+	})
+	s.touchProcessor(p)
 }
 
-// divideIntegrated gives replays what they are promised, and regular work the
-// rest by weight. Without regular work, the replays share the rest equally.
-func divideIntegrated(p *pool, now ticks) {
+func (s *sharing) removeJob(t *task) {
+	p := s.processorOf(t)
+	p.removeAt(p.find(t))
+	s.touchProcessor(p)
+}
+
+func (p *processor) removeAt(i int) {
+	last := len(p.jobs) - 1
+	p.jobs[i], p.jobs = p.jobs[last], p.jobs[:last]
+}
+
+func (s *sharing) endJobs(p *processor, now ticks) {
+	for i := len(p.jobs) - 1; i >= 0; i-- {
+		if j := &p.jobs[i]; j.ends-now <= dust(j.task.length) {
+			s.finished = append(s.finished, j.task)
+			p.removeAt(i)
+		}
+	}
+	s.touchProcessor(p)
+}
+
+// divideProcessor sets the rates of a server's jobs. Under the isolated scheme each
+// has its service's own share. Under the integrated one, replays get what they are
+// promised and regular work shares the rest by weight; without any, the replays share it equally.
+func (s *sharing) divideProcessor(p *processor, now ticks) {
 	var promised, weight, replays float64
-	for _, m := range p.members {
-		if m.flow.task.class == replayClass {
-			promised += m.flow.promised
+	for i := range p.jobs {
+		if j := &p.jobs[i]; j.replay {
+			promised += j.promised
 			replays++
 		} else {
-			weight += m.flow.weight
+			weight += j.weight
 		}
 	}
-	rest := max(0, 1-promised)
-	for _, m := range p.members {
+	rest, first, isolated := max(0, 1-promised), never, s.isolated()
+	for i := range p.jobs {
+		j := &p.jobs[i]
 		var rate float64
-		switch f := m.flow; {
-		case f.task.class != replayClass:
-			rate = rest * f.weight / weight
+		switch {
+		case isolated:
+			rate = j.weight / p.totalWeight
+		case !j.replay:
+			rate = rest * (j.weight / weight)
 		case weight > 0:
-			rate = f.promised / max(1, promised)
+			rate = j.promised / max(1, promised)
 		default:
-			rate = f.promised/max(1, promised) + rest/replays
+			rate = j.promised/max(1, promised) + rest/replays
 		}
-		if rate != m.flow.rate {
-			m.flow.setRate(rate, now)
+		if rate != j.rate {
+			j.left, j.since, j.rate = j.leftAt(now), now, rate
+			j.ends = after(now, j.left, rate)
 		}
+		first = min(first, j.ends)
 	}
+	p.touched = false
+	s.timers.set(p.id, first)
 }

@@ -71,7 +71,7 @@ func (q *queue) replaceFirst(e entry) {
 	for child := 1; child < q.size; child = arity*hole + 1 {
 		family := (*[arity]entry)(slots[child : child+arity])
 		left, right := family[1].before(family[0]), 2+family[3].before(family[2])
-		least := left + (right-left)*family[right&3].before(family[left&3])
+		least := left + (right-left)&-family[right&3].before(family[left&3])
 		slots[hole], hole = family[least&3], child+least
 	}
 	q.rise(hole, e)

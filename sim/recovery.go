@@ -53,6 +53,7 @@ type recovery struct {
 	failures int
 	delay    ticks
 	restarts []restart // in order of time
+	replayed []int     // services whose replay has just ended
 	freeIDs  []int32
 	impact   *impact // nil if nothing is measured
 }
@@ -85,6 +86,9 @@ func (r *recovery) nextAlarm() ticks {
 	if r.delivered == r.count {
 		r.strikeAt, r.roundAt = never, never
 	}
+	if len(r.replayed) > 0 {
+		return r.now
+	}
 	next := min(r.roundAt, r.strikeAt)
 	if len(r.restarts) > 0 {
 		next = min(next, r.restarts[0].at)
@@ -92,10 +96,14 @@ func (r *recovery) nextAlarm() ticks {
 	return next
 }
 
-// ring does one thing that is due. At equal times, checkpoints go before failures, and those before restarts.
+// ring does one thing that is due. At equal times the order is ends of recoveries,
+// checkpoints, failures, restarts.
 func (r *recovery) ring() {
 	switch {
 	case r.nextAlarm() > r.now:
+	case len(r.replayed) > 0:
+		r.recovered(r.replayed[0])
+		r.replayed = r.replayed[1:]
 	case r.roundAt <= r.now:
 		r.beginRound()
 	case r.strikeAt <= r.now:
@@ -152,7 +160,7 @@ func (r *recovery) countFailure(v int) error {
 // tasksAt lists the tasks that use a service.
 func (r *recovery) tasksAt(v int) []*task {
 	state, own := &r.services[v], r.tasks[v]
-	all := slices.Concat(own.inputs, []*task{own}, own.outputs, state.guests)
+	all := slices.Concat(own.inputs(), []*task{own}, own.outputs(), state.guests)
 	if state.checkpoint != nil {
 		all = append(all, state.checkpoint)
 	}
@@ -188,9 +196,11 @@ func (r *recovery) finished(t *task) {
 	switch {
 	case t.class == checkpointClass:
 		r.endCheckpoint(int(t.index))
-	case t.activity == computing && t.next == t.limit:
-		if r.returnShare(t); len(t.outputs) == 0 {
-			r.recovered(int(t.index))
+	case t.activity != computing:
+		t.credit(t.op.work)
+	case t.next == t.limit:
+		if r.returnShare(t); t.nextOutput == nil {
+			r.replayed, r.alarm = append(r.replayed, int(t.index)), r.now
 		}
 	}
 }

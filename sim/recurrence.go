@@ -58,24 +58,15 @@ func (r *recurrence) run(ctx context.Context) (*Result, error) {
 	return result, nil
 }
 
-// border says where an operation meets the outside.
-type border uint8
+func (r *recurrence) sentOut(n int64, at ticks) { *r.sent.at(n) = max(*r.sent.at(n), at) }
 
-const (
-	inside border = iota
-	entering
-	leaving
-)
+func (o *order) show(op int, n int64, begin, end ticks) {
+	o.Observer(Record{Op: op, DataSet: int(n), Kind: RegularWork, Begin: o.clock.time(begin), End: o.clock.time(end)})
+}
 
-// ran tells the source, the sink and the observer of an operation.
-func (r *recurrence) ran(op int32, b border, n int64, begin, end ticks) {
-	switch b {
-	case entering:
-		r.source.take(n, begin)
-	case leaving:
-		*r.sent.at(n) = max(*r.sent.at(n), end)
-	}
-	if r.watches(n) {
-		r.Observer(Record{Op: int(op), DataSet: int(n), Kind: RegularWork, Begin: r.clock.time(begin), End: r.clock.time(end)})
-	}
+// linkUsage gives the servers' use of their links, which no timing changes.
+func (o *order) linkUsage() []usage {
+	servers := make([]usage, o.Graph.Len())
+	o.addTransfers(servers, func(int) int64 { return o.count })
+	return servers
 }

@@ -25,7 +25,6 @@ type step struct {
 	op         *operation
 	index      int32
 	activity   activity
-	border     border
 	paced      bool
 	metered    bool
 	lastSend   bool // of its server, under inorder
@@ -57,7 +56,8 @@ func newGeneralRule(o *order) *generalRule {
 			size = min(size, ringSize(o.count))
 		}
 		rings[op] = ring{int32(total), int32(size - 1)}
-		if total += size; total > min(max(leastHistory, historyPerOp*int64(len(o.ops))), mostHistory) {
+		// A gap keeps long rings from all falling on the same lines of the cache.
+		if total += size + min(size/8, 8); total > min(max(leastHistory, historyPerOp*int64(len(o.ops))), mostHistory) {
 			return nil
 		}
 	}
@@ -84,7 +84,7 @@ func (rule *generalRule) newStep(op int, rings []ring) step {
 	ends := rule.Graph.Ops()[op]
 	s := step{
 		stage: rule.stage[op], own: rings[op], op: &rule.ops[op], index: int32(op), activity: sending,
-		border: borderOf(ends), paced: rule.paced(op), metered: rule.metered(op),
+		paced: rule.paced(op), metered: rule.metered(op),
 	}
 	var data, room []int
 	if !ends.IsTransfer() {
@@ -159,8 +159,13 @@ func (rule *generalRule) round(r *recurrence, round int64) {
 		if s.metered || r.inOrder {
 			s.account(data, begin, r.inOrder)
 		}
-		if s.border != inside || r.Observer != nil {
-			r.ran(s.index, s.border, n, begin, s.end)
+		if s.from == nil {
+			r.source.take(n, begin)
+		} else if s.to == nil && s.activity == sending {
+			r.sentOut(n, s.end)
+		}
+		if r.watches(n) {
+			r.show(int(s.index), n, begin, s.end)
 		}
 	}
 }

@@ -1,139 +1,157 @@
 package sim
 
-import "github.com/streamsim/streamsim/model"
+import (
+	"slices"
 
-// serialRule is for servers that do one operation at a time. All that an
+	"github.com/streamsim/streamsim/model"
+)
+
+// serialRule is for inorder servers that do one operation at a time. All that an
 // operation waits for is then earlier on one of its servers, so it begins as soon
 // as both are free, and no history is needed.
 type serialRule struct {
 	*order
-	steps []serialStep
+	hops           []hop
+	labels         []hopLabel
+	entries, exits []*hop
 }
 
-type serialStep struct {
-	from, to       *ticks // when its servers are free; the same twice if it has one
-	length         duration
-	stage          int64
-	waited, worked ticks // in all
-	op             int32
-	border         border
-	paced          bool
-	plain          bool // it needs nothing but its servers and a uniform draw
+// hop is a transfer, and the receiver's computation if this is its last input.
+type hop struct {
+	from, to *ticks // when each end is free; the outside has a time of its own for each hop
+	length   ticks
+	work     ticks // the least; 0 without a computation
+	spread   ticks
+	stream   stream
+
+	begin, workBegin           ticks // in the list
+	waited, workWaited, worked ticks // in all
+}
+
+// hopLabel names a hop's operations.
+type hopLabel struct {
+	transfer int
+	computes bool
 }
 
 func (o *order) isSerial() bool {
-	if o.overlap {
+	if !o.inOrder || o.Reserve > 0 {
 		return false
 	}
-	// What is light takes no turn, so under inorder it must be alone in its phase.
-	takesTurn := func(ops ...int) bool { return len(o.heavy(ops)) == len(ops) || o.inOrder && len(ops) == 1 }
+	// A light transfer takes no turn, so it must be alone in its phase.
+	inTurn := func(ops []int) bool { return len(ops) == 1 || len(o.heavy(ops)) == len(ops) && o.exclusive(ops) }
 	for service := range o.Graph.Len() {
-		in, out := o.Graph.In(service), o.Graph.Out(service)
-		if !o.exclusive(in) || !o.exclusive(out) || !takesTurn(in...) || !takesTurn(service) || !takesTurn(out...) {
+		if !inTurn(o.Graph.In(service)) || !inTurn(o.Graph.Out(service)) {
 			return false
 		}
 	}
 	return true
 }
 
-func borderOf(o model.Op) border {
-	switch model.Outside {
-	case o.From:
-		return entering
-	case o.To:
-		return leaving
-	}
-	return inside
-}
-
 func newSerialRule(o *order) *serialRule {
-	rule := &serialRule{order: o, steps: make([]serialStep, len(o.sequence))}
-	free := make([]ticks, o.Graph.Len())
-	for i, op := range o.sequence {
-		ends := o.Graph.Ops()[op]
-		step := serialStep{length: o.ops[op].length, stage: o.stage[op], op: int32(op), border: borderOf(ends), paced: o.paced(op)}
-		if step.border != inside {
-			ends.From = max(ends.From, ends.To)
-			ends.To = ends.From
+	g := o.Graph
+	transfers := slices.DeleteFunc(slices.Clone(o.sequence), func(op int) bool { return op < g.Len() })
+	rule := &serialRule{order: o, hops: make([]hop, len(transfers)), labels: make([]hopLabel, len(transfers))}
+	free, received := make([]ticks, g.Len()), make([]int, g.Len())
+	for i, op := range transfers {
+		h, ends := &rule.hops[i], g.Ops()[op]
+		h.length, h.begin, rule.labels[i].transfer = o.ops[op].length.least, o.ops[op].begin, op
+		if ends.From == model.Outside {
+			h.from, rule.entries = new(ticks), append(rule.entries, h)
+		} else {
+			h.from = &free[ends.From]
 		}
-		step.from, step.to = &free[ends.From], &free[ends.To]
-		step.plain = step.border == inside && !step.paced && step.length.skewed == nil && o.Observer == nil
-		rule.steps[i] = step
+		if ends.To == model.Outside {
+			h.to, rule.exits = new(ticks), append(rule.exits, h)
+			continue
+		}
+		h.to = &free[ends.To]
+		if received[ends.To]++; received[ends.To] == len(g.In(ends.To)) {
+			work := o.ops[ends.To]
+			h.work, h.spread, h.stream, h.workBegin = work.length.least, work.length.spread, work.length.stream, work.begin
+			rule.labels[i].computes = true
+		}
 	}
 	return rule
 }
 
-func (rule *serialRule) round(r *recurrence, round int64) {
-	for i := 0; i < len(rule.steps); i++ {
-		i += plainSteps(rule.steps[i:], round, r.count)
-		if i < len(rule.steps) {
-			rule.steps[i].do(r, round-rule.steps[i].stage)
+func (rule *serialRule) round(r *recurrence, n int64) {
+	release := -endOfTime
+	if r.timed {
+		release = r.source.release(n)
+	}
+	if r.skewed != nil {
+		rule.drawSkewed(n)
+	}
+	arrival := r.source.arrival(n)
+	for _, h := range rule.entries {
+		*h.from = arrival
+	}
+	if r.watches(n) {
+		rule.passObserved(n, release)
+	} else {
+		pass(rule.hops, n, release)
+	}
+	for _, h := range rule.entries {
+		r.source.take(n, *h.from-h.length)
+	}
+	for _, h := range rule.exits {
+		r.sentOut(n, *h.to)
+	}
+}
+
+// pass takes data set n through the hops. It has no branch and makes no call.
+func pass(hops []hop, n int64, release ticks) {
+	position := stream(0).at(n)
+	for i := range hops {
+		h := &hops[i]
+		work, ready := h.work+(h.stream+position).below(0, h.spread), *h.from
+		begin := max(ready, max(*h.to, release+h.begin))
+		end := begin + h.length
+		workBegin := max(end, release+h.workBegin)
+		*h.from, *h.to = end, workBegin+work
+		h.waited += begin - ready
+		h.workWaited += workBegin - end
+		h.worked += work
+	}
+}
+
+func (rule *serialRule) drawSkewed(n int64) {
+	for i, label := range rule.labels {
+		if label.computes {
+			rule.hops[i].work = rule.ops[rule.Graph.Ops()[label.transfer].To].length.of(n)
 		}
 	}
 }
 
-// plainSteps does steps until one is not plain, and gives their number. It makes
-// no call, so its variables stay in registers.
-func plainSteps(steps []serialStep, round, count int64) int {
-	for i := range steps {
-		s := &steps[i]
-		n := round - s.stage
-		if uint64(n) >= uint64(count) {
-			continue
+func (rule *serialRule) passObserved(n int64, release ticks) {
+	for i, label := range rule.labels {
+		h := &rule.hops[i]
+		worked := h.worked
+		pass(rule.hops[i:i+1], n, release)
+		rule.show(label.transfer, n, *h.from-h.length, *h.from)
+		if label.computes {
+			rule.show(rule.Graph.Ops()[label.transfer].To, n, *h.to-(h.worked-worked), *h.to)
 		}
-		if !s.plain {
-			return i
-		}
-		s.occupy(max(*s.from, *s.to), s.length.least+s.length.stream.below(n, s.length.spread))
 	}
-	return len(steps)
-}
-
-func (s *serialStep) do(r *recurrence, n int64) {
-	begin, length := max(*s.from, *s.to), s.length.of(n)
-	if s.paced {
-		begin = max(begin, r.earliest(&r.source, &r.ops[s.op], n))
-	}
-	s.occupy(begin, length)
-	r.ran(s.op, s.border, n, begin, begin+length)
-}
-
-func (s *serialStep) occupy(begin, length ticks) {
-	s.waited += begin - *s.from
-	s.worked += length
-	*s.from, *s.to = begin+length, begin+length
 }
 
 func (rule *serialRule) usage() []usage {
 	servers := rule.linkUsage()
-	for _, s := range rule.steps {
-		ends := rule.Graph.Ops()[s.op]
+	for i, label := range rule.labels {
+		h, ends := &rule.hops[i], rule.Graph.Ops()[label.transfer]
 		var busy ticks
-		if rule.metered(int(s.op)) {
-			busy = s.worked
+		if rule.metered(label.transfer) {
+			busy = rule.count * h.length
 		}
-		if s.border != entering {
+		if ends.From != model.Outside {
 			servers[ends.From].busy += busy
-			servers[ends.From].blocked += s.waited
+			servers[ends.From].blocked += h.waited + rule.count*h.length - busy
 		}
-		if !ends.IsTransfer() {
-			servers[ends.To].used[computing] = s.worked
-		} else if s.border != leaving {
-			servers[ends.To].busy += busy
-		}
-	}
-	return servers
-}
-
-// linkUsage gives the servers' use of their links, which no timing changes.
-func (o *order) linkUsage() []usage {
-	servers := make([]usage, o.Graph.Len())
-	for service := range servers {
-		for _, op := range o.Graph.In(service) {
-			servers[service].used[receiving] += o.count * o.ops[op].work
-		}
-		for _, op := range o.Graph.Out(service) {
-			servers[service].used[sending] += o.count * o.ops[op].work
+		if ends.To != model.Outside {
+			servers[ends.To].busy += busy + h.worked
+			servers[ends.To].blocked += h.workWaited
+			servers[ends.To].used[computing] += h.worked
 		}
 	}
 	return servers

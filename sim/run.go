@@ -92,7 +92,7 @@ func runEvents(ctx context.Context, s *setup) (*Result, error) {
 	r := t.result(Events)
 	r.Duplicated, r.Operations = int(e.duplicated), e.operations
 	if e.delivered < e.count {
-		r.Stall, r.Servers = e.stall(), s.serverUse(e.usage, e.now)
+		r.Stall, r.Servers = e.stall(), s.serverUse(e.usageSoFar(), e.now)
 	} else {
 		r.Servers = s.serverUse(e.finalUsage, t.last)
 	}

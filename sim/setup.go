@@ -44,6 +44,7 @@ type setup struct {
 	Config
 	clock      clock
 	analysis   *faults.Analysis
+	skewed     *skewedNoise
 	ops        []operation
 	count      int64 // of data sets
 	warmup     int64
@@ -53,19 +54,19 @@ type setup struct {
 	usualGap   ticks // between deliveries, as far as it is known beforehand
 	hold       ticks // from arrival until the reserve lets a data set out
 
-	overlap, inOrder bool
-	servers          model.Placement
-	hosts            []int
-	listed           []int   // the operations in the list's order
-	turns            [][]int // sets of operations that take turns
+	timed, overlap, inOrder bool
+	servers                 model.Placement
+	hosts                   []int
+	listed                  []int   // the operations in the list's order
+	turns                   [][]int // sets of operations that take turns
 }
 
 func newSetup(c Config, count int64) (*setup, error) {
 	g := c.Graph
 	s := &setup{
 		Config: c, count: count, ops: make([]operation, len(g.Ops())), servers: c.Placement,
-		warmup:  max(int64(c.Warmup.DataSets), int64(c.Warmup.Share*float64(count))),
-		overlap: g.Platform().Execution == model.Overlap, inOrder: g.Platform().Execution == model.InOrder,
+		warmup: max(int64(c.Warmup.DataSets), int64(c.Warmup.Share*float64(count))),
+		timed:  c.Policy == Timed, overlap: g.Platform().Execution == model.Overlap, inOrder: g.Platform().Execution == model.InOrder,
 	}
 	if s.servers == nil {
 		s.servers = make(model.Placement, g.Len())
@@ -163,13 +164,13 @@ func (s *setup) statedTimes() []float64 {
 }
 
 func (s *setup) measureOperations() {
-	skewed := s.Noise.skewed()
+	s.skewed = s.Noise.skewed()
 	fairLinks := s.Policy == Greedy && s.Graph.Platform().Ports == model.MultiPort
 	for i, o := range s.Graph.Ops() {
 		op := &s.ops[i]
 		op.work, op.share = s.clock.down(o.Time), whole
 		if !o.IsTransfer() {
-			op.length = s.Noise.apply(op.work, newStream(s.Seed, s.Graph.Name(i)), skewed)
+			op.length = s.Noise.apply(op.work, newStream(s.Seed, s.Graph.Name(i)), s.skewed)
 			op.fluid = s.Placement != nil
 		} else {
 			if o.From != model.Outside && o.To != model.Outside && s.hosts[o.From] == s.hosts[o.To] {
@@ -204,16 +205,19 @@ func (s *setup) bufferSize() int64 {
 
 // paced reports whether an operation may have to wait for the clock.
 func (s *setup) paced(op int) bool {
-	return s.Policy == Timed || s.ops[op].delay > 0 || s.period > 0 && s.Graph.Ops()[op].From == model.Outside
+	return s.timed || s.ops[op].delay > 0 || s.period > 0 && s.Graph.Ops()[op].From == model.Outside
 }
 
 // earliest gives the time before which a paced operation may not begin data set n.
 func (s *setup) earliest(from *source, op *operation, n int64) ticks {
-	t := from.arrival(n) + op.delay
-	if s.Policy == Timed {
-		t = max(t, from.release(n)+op.begin)
+	arrival, release := n*s.period, n*max(s.period, s.listPeriod)
+	if from.poisson {
+		arrival, release = from.arrival(n), from.release(n)
 	}
-	return t
+	if s.timed {
+		return max(arrival+op.delay, release+op.begin)
+	}
+	return arrival + op.delay
 }
 
 // metered reports whether an operation counts towards its servers' busy time.

@@ -54,6 +54,6 @@ func (e *engine) deliver() {
 		}
 	}
 	if e.delivered == e.count {
-		e.finalUsage = slices.Clone(e.usage)
+		e.finalUsage = e.usageSoFar()
 	}
 }

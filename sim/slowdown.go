@@ -36,7 +36,7 @@ func (m *impact) progress(service int) float64 {
 	if t.state != running || !t.fluid {
 		return float64(t.next)
 	}
-	return float64(t.next+1) - t.flow.leftAt(m.now)/float64(t.work)
+	return float64(t.next+1) - float64(m.sharing.left(t, m.now))/float64(t.length)
 }
 
 // progressNow gives the progress of every service. Failures at one time share the slice.
@@ -86,7 +86,7 @@ func (m *impact) measureSlowdowns(v int, in *incident) {
 func (m *impact) cause(u, v int) string {
 	t := m.tasks[u]
 	byProgress := func(a, b *task) int { return int(a.next - b.next) }
-	input, output := slices.MinFunc(t.inputs, byProgress), slices.MinFunc(t.outputs, byProgress)
+	input, output := slices.MinFunc(t.inputs(), byProgress), slices.MinFunc(t.outputs(), byProgress)
 	switch unsent := t.next - output.next; {
 	case t.from.recovering:
 		return "had failed too"

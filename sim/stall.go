@@ -33,24 +33,24 @@ func (e *engine) awaited(t *task) (*task, string) {
 	because := func(other *task, format string) (*task, string) {
 		return other, fmt.Sprintf(format, fmt.Sprintf("the %s (data set %d)", e.Graph.Describe(int(other.index)), other.next))
 	}
-	for _, needed := range append([]*task{t.producer}, t.inputs...) {
+	for _, needed := range append([]*task{t.producer}, t.inputs()...) {
 		if needed != nil && needed.next <= t.next {
 			return because(needed, "its data, from %s")
 		}
 	}
 	if c := t.consumer; e.inOrder && c != nil {
-		for _, needed := range append([]*task{c}, c.outputs...) {
+		for _, needed := range append([]*task{c}, c.outputs()...) {
 			if needed.next < t.next {
 				return because(needed, "its receiver to finish %s")
 			}
 		}
 	}
-	for _, needed := range append([]*task{t.consumer}, t.outputs...) {
+	for _, needed := range append([]*task{t.consumer}, t.outputs()...) {
 		if needed != nil && t.next-needed.next >= e.buffer {
 			return because(needed, fmt.Sprintf("room in a buffer of %d, which %%s would make", e.buffer))
 		}
 	}
-	for _, group := range t.turns {
+	for _, group := range e.turnsOf[t.index] {
 		if holder := e.holder(group); holder != t {
 			return because(holder, "its turn, which comes after %s")
 		}

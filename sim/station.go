@@ -1,10 +1,11 @@
 package sim
 
+import "github.com/streamsim/streamsim/model"
+
 // station is a service's place on its server: its two ports and its processor.
 type station struct {
 	running int32
 	waiting int32
-	server  *usage
 	gates   [activities]gate
 	health
 }
@@ -82,20 +83,12 @@ func (e *engine) offer(g *gate) {
 	}
 }
 
-func (e *engine) acquire(t *task) {
-	if s := t.from; s != nil {
-		if !t.light {
-			s.occupy(t.activity, 1, t.share)
-		}
-		if t.metered {
-			s.server.start(e.now, t.dataSince)
-		}
+func (t *task) acquire() {
+	if t.from != nil {
+		t.from.occupy(t.activity, 1, t.share)
 	}
-	if s := t.to; s != nil && !t.light {
-		s.occupy(receiving, 1, t.share)
-		if t.metered {
-			s.server.start(e.now, e.now)
-		}
+	if t.to != nil {
+		t.to.occupy(receiving, 1, t.share)
 	}
 }
 
@@ -105,28 +98,20 @@ func (s *station) occupy(a activity, count int32, share int64) {
 	s.gates[a].load += share
 }
 
-// release frees what t holds, and counts the work that it did.
-func (e *engine) release(t *task, done ticks) {
+func (e *engine) release(t *task) {
 	if t.from != nil {
-		e.leave(t, t.from, t.activity, done)
+		e.leave(t.from, t.activity, t.share)
 	}
 	if t.to != nil {
-		e.leave(t, t.to, receiving, done)
+		e.leave(t.to, receiving, t.share)
 	}
 	if t.class == replayClass && t.activity != computing {
 		t.share = t.op.share
 	}
 }
 
-func (e *engine) leave(t *task, s *station, a activity, done ticks) {
-	s.server.used[a] += done
-	if t.metered {
-		s.server.stop(e.now)
-	}
-	if t.light {
-		return
-	}
-	s.occupy(a, -1, -t.share)
+func (e *engine) leave(s *station, a activity, share int64) {
+	s.occupy(a, -1, -share)
 	if s.waiting > 0 {
 		for a := range s.gates {
 			e.offer(&s.gates[a])
@@ -135,15 +120,31 @@ func (e *engine) leave(t *task, s *station, a activity, done ticks) {
 }
 
 // takeFreeBandwidth gives a replayed transfer, which has no slot in the list, all
-// that is free on both its links, and returns its length at that share.
-func (t *task) takeFreeBandwidth() ticks {
+// that is free on both its links. That is at least its planned share.
+func (t *task) takeFreeBandwidth() {
 	free := whole - t.to.gates[receiving].load
 	if t.from != nil {
 		free = min(free, whole-t.from.gates[sending].load)
 	}
-	if free <= t.share {
-		return t.op.length.least
+	if t.length = t.op.length.least; free > t.share {
+		t.share, t.length = free, ticks(float64(t.op.work)*(float64(whole)/float64(free)))
 	}
-	t.share = free
-	return ticks(float64(t.work) * (float64(whole) / float64(free)))
+}
+
+// contested reports whether an operation may ever find its ports or processor
+// taken. If not, it begins without asking for them, which halves its cost.
+func (s *setup) contested(op int) bool {
+	g := s.Graph
+	o, calm := g.Ops()[op], len(s.Failures) == 0 && s.checkpointTime() == 0
+	switch {
+	case s.ops[op].light:
+		return false
+	case s.ops[op].fluid && o.IsTransfer() && (s.overlap || s.inOrder && calm):
+		return false
+	case !calm || !s.overlap && !s.inOrder:
+		return true
+	case !o.IsTransfer():
+		return false
+	}
+	return o.From != model.Outside && len(g.Out(o.From)) > 1 || o.To != model.Outside && len(g.In(o.To)) > 1
 }

@@ -21,36 +21,54 @@ const (
 // task does one operation for one data set after another. The regular stream has
 // a task for each operation of the graph, and each replay has tasks of its own.
 // Buffers need no storage: what an edge holds is the difference of two tasks' next.
+//
+// What every event reads fills the first two cache lines.
 type task struct {
 	next, limit int64 // data sets
 	due         ticks // when it ends or wakes; other events for it are stale
-	state       taskState
-	class       class
-	activity    activity // at from; at to it is receiving
-	light       bool
-	fluid       bool
-	paced       bool
-	metered     bool
-	hadTurn     bool
-	outOfTurn   int8  // sets in which its next turn has not come
-	cancelled   bool  // its replay is over
+	length      ticks // of the current run, or its work if it is fluid
+	dataSince   ticks
 	missing     int32 // inputs that a computation lacks
 	full        int32 // outputs that have no room for it
 	id          int32
-	index       int32 // among the graph's operations
+	state       taskState
+	class       class
+	activity    activity // at from; at to it is receiving
+	outOfTurn   int8     // sets in which its next turn has not come
+	takesTurns  bool
+	hadTurn     bool
+	contested   bool // another task could hold what it needs
+	fluid       bool
+	paced       bool
+	metered     bool
+	cancelled   bool // its replay is over
 
-	producer, consumer *task    // the computations at a transfer's ends, if any
-	from, to           *station // whose resources it holds; a computation has only from
-	share              int64
-	began              ticks
-	dataSince          ticks
-	work               ticks // of the current run, at full speed
-	op                 *operation
-	inputs, outputs    []*task // of a computation
+	producer, consumer *task // the computations at a transfer's ends, if any
+	// A computation leads the lists of its inputs and of its outputs.
+	nextInput, nextOutput *task
+	sender, receiver      *usage // the servers that it runs on; a computation has only a sender
+	op                    *operation
+	began                 ticks
 
+	from, to  *station // whose resources it holds, as for sender and receiver
+	share     int64
+	index     int32 // among the graph's operations
 	offeredBy *gate
-	turns     []*turns
-	flow      *flow
+	flow      flow
+}
+
+func (t *task) inputs() (all []*task) {
+	for in := t.nextInput; in != nil && t.activity == computing; in = in.nextInput {
+		all = append(all, in)
+	}
+	return all
+}
+
+func (t *task) outputs() (all []*task) {
+	for out := t.nextOutput; out != nil && t.activity == computing; out = out.nextOutput {
+		all = append(all, out)
+	}
+	return all
 }
 
 // consider moves an idle task on if its data, room, turn and time have come.
@@ -74,7 +92,7 @@ func (e *engine) consider(t *task) {
 			return
 		}
 	}
-	if t.light {
+	if !t.contested {
 		e.begin(t)
 		return
 	}
@@ -84,41 +102,50 @@ func (e *engine) consider(t *task) {
 
 func (e *engine) schedule(t *task, at ticks) {
 	t.due = at
-	e.events.push(entry{at, uint64(t.id)})
+	if e.firstSpent {
+		e.firstSpent = false
+		e.events.replaceFirst(entry{at, uint64(t.id)})
+	} else {
+		e.events.push(entry{at, uint64(t.id)})
+	}
 }
 
 // begin starts a task whose resources are free.
 func (e *engine) begin(t *task) {
 	t.state, t.began = running, e.now
-	length := t.op.length.least
 	if t.activity == computing {
-		length = t.op.length.of(t.next)
-		t.work = length
+		t.length = t.op.length.of(t.next)
 	} else if t.producer == nil && t.class == regularClass {
 		e.source.take(t.next, e.now)
 		e.taken = max(e.taken, t.next+1)
-	} else if t.class == replayClass && e.listedShares && !t.light {
-		length = t.takeFreeBandwidth()
+	} else if t.class == replayClass && e.listedShares && t.contested {
+		t.takeFreeBandwidth()
 	}
-	e.acquire(t)
+	if t.contested {
+		t.acquire()
+	}
+	if t.metered {
+		t.sender.start(e.now, t.dataSince)
+		t.receiver.start(e.now, e.now)
+	}
 	switch {
 	case t.fluid:
 		t.due = never
 		e.sharing.add(t, e.now)
-	case length == 0:
+	case t.length == 0:
 		t.due = never
 		e.instant = append(e.instant, t)
 	default:
-		e.schedule(t, e.now+length)
+		e.schedule(t, e.now+t.length)
 	}
-	if t.turns != nil {
+	if t.takesTurns {
 		e.passTurn(t)
 	}
 }
 
 // finish ends a running task, and considers those that waited for it.
 func (e *engine) finish(t *task) {
-	e.release(t, t.work)
+	e.stop(t)
 	if e.observed {
 		e.report(t, false)
 	}
@@ -126,6 +153,7 @@ func (e *engine) finish(t *task) {
 	t.state, t.hadTurn = idle, false
 	t.next++
 	if t.activity == computing {
+		t.sender.used[computing] += t.length
 		e.computed(t)
 	} else {
 		e.transferred(t)
@@ -136,8 +164,29 @@ func (e *engine) finish(t *task) {
 	}
 }
 
+func (e *engine) stop(t *task) {
+	if t.metered {
+		t.sender.stop(e.now)
+		t.receiver.stop(e.now)
+	}
+	if t.contested {
+		e.release(t)
+	}
+}
+
+// credit counts work as done on the task's ports or processor. Complete regular
+// transfers are all alike, and are counted at the end instead.
+func (t *task) credit(work ticks) {
+	if t.sender != nil {
+		t.sender.used[t.activity] += work
+	}
+	if t.receiver != nil {
+		t.receiver.used[receiving] += work
+	}
+}
+
 func (e *engine) computed(t *task) {
-	for _, out := range t.outputs {
+	for out := t.nextOutput; out != nil; out = out.nextOutput {
 		if t.next-out.next >= e.buffer {
 			t.full++
 		}
@@ -146,7 +195,7 @@ func (e *engine) computed(t *task) {
 			e.consider(out)
 		}
 	}
-	for _, in := range t.inputs {
+	for in := t.nextInput; in != nil; in = in.nextInput {
 		if in.next == t.next {
 			t.missing++
 		}
@@ -168,7 +217,7 @@ func (e *engine) transferred(t *task) {
 			e.madeRoom(p, t)
 		}
 	}
-	if t.to == nil {
+	if t.receiver == nil {
 		e.sentOut(t)
 	}
 }
@@ -179,24 +228,26 @@ func (e *engine) madeRoom(t, output *task) {
 		e.consider(t)
 		return
 	}
-	if output.light {
-		t.from.server.waitedToSend(e.now, output.dataSince)
+	if !output.metered {
+		t.sender.endWait(e.now, output.dataSince)
 	}
-	for _, in := range t.inputs {
+	for in := t.nextInput; in != nil; in = in.nextInput {
 		e.consider(in)
 	}
 }
 
 // cutOff stops a running task, which will begin the same data set again.
 func (e *engine) cutOff(t *task) {
-	var done ticks
-	if t.fluid {
-		done = t.work - ticks(t.flow.leftAt(e.now))
-		e.sharing.remove(t.flow)
-	} else {
-		done = ticks(float64(t.work) * (float64(e.now-t.began) / float64(t.due-t.began)))
+	switch {
+	case t.fluid:
+		t.credit(t.length - e.sharing.left(t, e.now))
+		e.sharing.remove(t)
+	case t.activity == computing:
+		t.credit(e.now - t.began)
+	default:
+		t.credit(ticks(float64(t.op.work) * (float64(e.now-t.began) / float64(t.length))))
 	}
-	e.release(t, done)
+	e.stop(t)
 	if e.observed {
 		e.report(t, true)
 	}

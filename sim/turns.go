@@ -8,11 +8,12 @@ type turns struct{ queue }
 const rankBits = 24
 
 func (e *engine) formTurns() {
+	e.turnsOf = make([][]*turns, len(e.ops))
 	for _, members := range e.turns {
 		group := &turns{}
 		for _, op := range members {
 			t := e.tasks[op]
-			t.turns = append(t.turns, group)
+			e.turnsOf[op], t.takesTurns = append(e.turnsOf[op], group), true
 			t.outOfTurn++
 			group.push(e.turnOf(t, 0))
 		}
@@ -37,8 +38,8 @@ func (e *engine) passTurn(t *task) {
 		return
 	}
 	t.hadTurn = true
-	t.outOfTurn = int8(len(t.turns))
-	for _, group := range t.turns {
+	t.outOfTurn = int8(len(e.turnsOf[t.index]))
+	for _, group := range e.turnsOf[t.index] {
 		if t.next+1 < e.count {
 			group.replaceFirst(e.turnOf(t, t.next+1))
 		} else if group.pop(); group.size == 0 {

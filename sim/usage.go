@@ -1,5 +1,7 @@
 package sim
 
+import "slices"
+
 // usage is how a server spends its time. Idle time counts as blocked where the
 // computation or send that ends it already had its data, and otherwise as starved.
 type usage struct {
@@ -7,28 +9,49 @@ type usage struct {
 	since         ticks // when it last became busy or idle
 	busy, blocked ticks
 	used          [activities]ticks
+	_             int64 // to a whole cache line
 }
 
 func (u *usage) start(now, dataSince ticks) {
-	if u.active == 0 {
-		u.blocked += now - max(u.since, dataSince)
-		u.since = now
+	if u != nil {
+		u.endWait(now, dataSince)
+		u.active++
 	}
-	u.active++
 }
 
 func (u *usage) stop(now ticks) {
+	if u == nil {
+		return
+	}
 	if u.active--; u.active == 0 {
 		u.busy += now - u.since
 		u.since = now
 	}
 }
 
-// waitedToSend counts the wait before a send that is too short to make the server busy.
-func (u *usage) waitedToSend(now, dataSince ticks) {
+// endWait ends an idle time, if the server is in one.
+func (u *usage) endWait(now, dataSince ticks) {
 	if u.active == 0 {
 		u.blocked += now - max(u.since, dataSince)
 		u.since = now
+	}
+}
+
+// usageSoFar adds the complete regular transfers to a copy of the servers' usage.
+func (e *engine) usageSoFar() []usage {
+	servers := slices.Clone(e.usage)
+	e.addTransfers(servers, func(op int) int64 { return e.tasks[op].next })
+	return servers
+}
+
+func (s *setup) addTransfers(servers []usage, count func(op int) int64) {
+	for service, host := range s.hosts {
+		for _, op := range s.Graph.In(service) {
+			servers[host].used[receiving] += count(op) * s.ops[op].work
+		}
+		for _, op := range s.Graph.Out(service) {
+			servers[host].used[sending] += count(op) * s.ops[op].work
+		}
 	}
 }
 

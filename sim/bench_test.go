@@ -1,0 +1,137 @@
+package sim_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/sim"
+)
+
+var jitter = sim.Noise{Distribution: sim.Uniform, Spread: 0.1}
+
+// measure reports the time for each operation, and the memory that a run allocates.
+func measure(b *testing.B, c sim.Config) {
+	b.ReportAllocs()
+	var operations int64
+	for b.Loop() {
+		operations += run(b, c).Operations
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(operations), "ns/operation")
+}
+
+// chainPlan is the best list for a chain whose transfers take 1 and whose services compute for 4, 5 or 6.
+func chainPlan(b *testing.B, services int, platform model.Platform) *model.Plan {
+	var w model.Workflow
+	for s := range services {
+		w.Services = append(w.Services, model.Service{Name: "C" + strconv.Itoa(s), Cost: float64(4 + s%3)})
+		if s > 0 {
+			w.Edges = append(w.Edges, model.Edge{From: w.Services[s-1].Name, To: w.Services[s].Name})
+		}
+	}
+	g := graphOf(b, w, platform)
+	plan, now := &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}, 1.0
+	plan.Period, _ = g.PeriodBound()
+	plan.Slots[g.In(0)[0]].End = now
+	for s := range services {
+		for _, op := range []int{s, g.Out(s)[0]} {
+			plan.Slots[op] = model.Slot{Begin: now, End: now + g.Ops()[op].Time}
+			now = plan.Slots[op].End
+		}
+	}
+	return plan
+}
+
+func BenchmarkChain(b *testing.B) {
+	for _, services := range []int{100, 1000} {
+		inOrder := chainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
+		for _, c := range []struct {
+			name       string
+			plan       *model.Plan
+			policy     sim.Policy
+			engine     sim.Engine
+			operations int
+		}{
+			{"events", inOrder, sim.SelfTimed, sim.Events, 5e6},
+			{"greedy", inOrder, sim.Greedy, sim.Events, 5e6},
+			{"recurrence", inOrder, sim.SelfTimed, sim.Auto, 5e7},
+			{"timed-events", inOrder, sim.Timed, sim.Events, 5e6},
+			{"timed-recurrence", inOrder, sim.Timed, sim.Auto, 2e7},
+			{"overlap-recurrence", chainPlan(b, services, model.Platform{}), sim.SelfTimed, sim.Auto, 2e7},
+		} {
+			b.Run(fmt.Sprintf("%s/%d", c.name, services), func(b *testing.B) {
+				settings := sim.Settings{Policy: c.policy, Engine: c.engine, Noise: jitter, DataSets: c.operations / (2*services + 1)}
+				measure(b, sim.Config{Plan: c.plan, Settings: settings})
+			})
+		}
+	}
+}
+
+// layered draws layers of the given width, and joins each service to some of the layer before.
+func layered(services, width, parents int, work, size float64) model.Workflow {
+	r := rand.New(rand.NewPCG(1, 1))
+	var w model.Workflow
+	for s := range services {
+		w.Services = append(w.Services, model.Service{
+			Name: "S" + strconv.Itoa(s), Work: new(work * (0.5 + r.Float64())), RecoveryCost: new(0.2), InputSize: &size, OutputSize: &size,
+		})
+		first := r.IntN(width)
+		for p := 0; p < parents && s >= width; p++ {
+			parent := w.Services[(s/width-1)*width+(first+p*17)%width]
+			w.Edges = append(w.Edges, model.Edge{From: parent.Name, To: w.Services[s].Name, Size: new(size * (0.5 + r.Float64()))})
+		}
+	}
+	return w
+}
+
+// BenchmarkParallelShape has 93 services and 1,054 edges, on links that are lightly loaded, or the bottleneck.
+func BenchmarkParallelShape(b *testing.B) {
+	for _, size := range []float64{0.01, 0.05, 1} {
+		b.Run(fmt.Sprintf("size=%g", size), func(b *testing.B) {
+			g := graphOf(b, layered(93, 31, 17, 1, size), model.Platform{})
+			measure(b, sim.Config{Graph: g, Settings: sim.Settings{Noise: jitter, DataSets: 200}})
+		})
+	}
+}
+
+func BenchmarkSharedServers(b *testing.B) {
+	c := sim.Config{
+		Graph: graphOf(b, layered(400, 40, 1, 0.13, 0.05), model.Platform{}), Placement: make(model.Placement, 80),
+		Settings: sim.Settings{InputPeriod: 1, Noise: jitter, DataSets: 1000},
+		Recovery: faults.Recovery{Backups: faults.Backups{Only: true}, CheckpointInterval: 20, CheckpointCost: 0.01},
+	}
+	for s := range c.Graph.Len() {
+		c.Placement[s%80] = append(c.Placement[s%80], s)
+	}
+	for _, mtbf := range []float64{50, 1} {
+		b.Run(fmt.Sprintf("mtbf=%g", mtbf), func(b *testing.B) {
+			c.Failures = []faults.Failure{{MTBF: mtbf}}
+			measure(b, c)
+		})
+	}
+}
+
+// BenchmarkGrowth does the same number of operations on ever larger graphs, with two edges for each service.
+func BenchmarkGrowth(b *testing.B) {
+	for _, services := range []int{1000, 10_000, 100_000} {
+		w := layered(services, 100, 2, 4, 1)
+		for _, ports := range []model.Ports{model.OnePort, model.MultiPort} {
+			b.Run(fmt.Sprintf("%s/%d", ports, services), func(b *testing.B) {
+				g := graphOf(b, w, model.Platform{Ports: ports})
+				measure(b, sim.Config{Graph: g, Settings: sim.Settings{Noise: jitter, DataSets: 1_000_000 / services}})
+			})
+		}
+	}
+}
+
+func BenchmarkHundredMillionDataSets(b *testing.B) {
+	plan := chainPlan(b, 3, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
+	measure(b, sim.Config{Plan: plan, Settings: sim.Settings{Policy: sim.SelfTimed, Noise: jitter, DataSets: 1e8}})
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys)/1e6, "MB-of-process")
+}

@@ -1,0 +1,113 @@
+package sim_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/model"
+)
+
+// eachRandomGraph calls test on random graphs of up to 7 services, on every
+// platform. The name of a subtest gives its seed.
+func eachRandomGraph(t *testing.T, seeds int, test func(*testing.T, *rand.Rand, *model.Graph)) {
+	t.Helper()
+	for _, platform := range testgraph.Platforms() {
+		eachSeed(t, platform.String(), seeds, func(t *testing.T, r *rand.Rand) {
+			test(t, r, graphOf(t, testgraph.Workflow(r, 1+r.IntN(7), 0.2+0.6*r.Float64()), platform))
+		})
+	}
+}
+
+// randomPlan gives a valid plan: it lays the operations one by one on a period,
+// which grows until they fit. Transfers are stretched and data sets interleaved at random.
+func randomPlan(r *rand.Rand, g *model.Graph) *model.Plan {
+	bound, _ := g.PeriodBound()
+	for period := math.Ceil(max(bound, 1)); ; period = math.Ceil(period * 1.15) {
+		if plan := layOut(r, g, period); plan != nil && plan.Validate() == nil {
+			return plan
+		}
+	}
+}
+
+func layOut(r *rand.Rand, g *model.Graph, period float64) *model.Plan {
+	plan := &model.Plan{Graph: g, Period: period, Slots: make([]model.Slot, len(g.Ops()))}
+	var placed []int
+	place := func(op int, ready float64) bool {
+		length := g.Ops()[op].Time
+		if g.Ops()[op].IsTransfer() && g.Platform().Ports == model.MultiPort {
+			length = min(period, length*float64(1+r.IntN(3))+float64(r.IntN(8)/7))
+		}
+		if g.Platform().Execution != model.InOrder && r.IntN(6) == 0 {
+			ready += period * float64(r.IntN(4))
+		}
+		waits := []float64{0}
+		for _, other := range placed {
+			waits = append(waits, wrap(plan.Slots[other].End-ready, period))
+		}
+		slices.Sort(waits)
+		for _, wait := range waits {
+			if plan.Slots[op] = (model.Slot{Begin: ready + wait, End: ready + wait + length}); fits(plan, op, placed) {
+				placed = append(placed, op)
+				return true
+			}
+		}
+		return false
+	}
+	for _, s := range g.Order() {
+		ready := 0.0
+		for _, op := range g.In(s) {
+			sent := 0.0
+			if from := g.Ops()[op].From; from != model.Outside {
+				sent = plan.Slots[from].End
+			}
+			if !place(op, sent) {
+				return nil
+			}
+			ready = max(ready, plan.Slots[op].End)
+		}
+		if out := g.Out(s)[0]; !place(s, ready) || g.Ops()[out].To == model.Outside && !place(out, plan.Slots[s].End) {
+			return nil
+		}
+	}
+	return plan
+}
+
+func wrap(x, period float64) float64 { return x - period*math.Floor(x/period) }
+
+// role gives what an operation is to a server: 0 nothing, then a receive, a computation or a send.
+func role(o model.Op, server int) int {
+	switch {
+	case o.From == server && o.To == server:
+		return 2
+	case o.To == server:
+		return 1
+	case o.From == server:
+		return 3
+	}
+	return 0
+}
+
+func fits(plan *model.Plan, op int, placed []int) bool {
+	ops, platform := plan.Graph.Ops(), plan.Graph.Platform()
+	length := func(op int) float64 { return plan.Slots[op].End - plan.Slots[op].Begin }
+	for _, server := range []int{ops[op].From, ops[op].To} {
+		load := ops[op].Time / length(op)
+		for _, other := range placed {
+			gap := wrap(plan.Slots[other].Begin-plan.Slots[op].Begin, plan.Period)
+			apart := gap >= length(op)-1e-11 && gap+length(other) <= plan.Period+1e-11
+			switch mine, theirs := role(ops[op], server), role(ops[other], server); {
+			case server == model.Outside || theirs == 0 || apart || ops[op].Time == 0 || ops[other].Time == 0:
+			case mine == theirs:
+				if load += ops[other].Time / length(other); load > 1+1e-11 {
+					return false
+				}
+			case platform.Execution != model.Overlap:
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,214 @@
+package sim_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/sim"
+)
+
+func randomNoise(r *rand.Rand) sim.Noise {
+	return pick(r, sim.Noise{}, sim.Noise{}, sim.Noise{}, sim.Noise{Distribution: sim.Uniform, Spread: 0.5},
+		sim.Noise{Distribution: sim.Lognormal, Spread: 1}, sim.Noise{Distribution: sim.Exponential})
+}
+
+// randomRun gives a short run whose buffer is large enough for its list.
+func randomRun(r *rand.Rand, plan *model.Plan, policy sim.Policy) sim.Config {
+	c := sim.Config{Graph: plan.Graph, Plan: plan, Settings: sim.Settings{
+		Policy: policy, Engine: sim.Events, DataSets: 12, Seed: r.Uint64(), Noise: randomNoise(r),
+		InputPeriod: plan.Period * pick(r, 0, 0, 0.5, 1, 1.25, 3), Buffer: 1 + r.IntN(3),
+	}}
+	if policy != sim.Greedy {
+		c.Buffer += int(math.Ceil(plan.Latency() / plan.Period))
+	}
+	if c.InputPeriod > 0 {
+		c.Reserve = pick(r, 0, 0, 0, 2)
+	}
+	return c
+}
+
+// withFailures adds checkpoints, and failures so close together that their recoveries overlap.
+func withFailures(r *rand.Rand, c sim.Config, period float64, count int) sim.Config {
+	g := c.Graph
+	c.Recovery = faults.Recovery{
+		Scheme: pick(r, faults.Integrated, faults.Isolated), Backups: faults.Backups{Only: r.IntN(4) > 0},
+		CheckpointInterval: period * pick(r, 0, 2.5, 4), CheckpointCost: period * pick(r, 0, 0.125), RestartDelay: period * pick(r, 0, 0.5),
+	}
+	if c.Recovery.CheckpointInterval == 0 {
+		c.Recovery.CheckpointCost = 0
+	}
+	for s := range g.Len() {
+		if r.IntN(3) == 0 {
+			c.Recovery.Backups.Services = append(c.Recovery.Backups.Services, g.Name(s))
+		}
+	}
+	at := period * float64(r.IntN(10))
+	for range count {
+		at += period * float64(r.IntN(12)) / 4
+		c.Failures = append(c.Failures, faults.Failure{Service: g.Name(r.IntN(g.Len())), At: at, Server: r.IntN(4) == 0})
+	}
+	return c
+}
+
+// randomSharedRun places a random graph on up to three servers, which it loads to at most 0.9.
+func randomSharedRun(t *testing.T, r *rand.Rand) sim.Config {
+	w := testgraph.Workflow(r, 2+r.IntN(6), 0.4)
+	for s := range w.Services {
+		w.Services[s].RecoveryCost = new(pick(r, 0, 0.1, 0.3, 0.7))
+	}
+	c := sim.Config{Graph: graphOf(t, w, model.Platform{Bandwidth: pick(r, 2, math.Inf(1))}), Placement: make(model.Placement, 1+r.IntN(3))}
+	c.Settings = sim.Settings{Policy: sim.Greedy, DataSets: 12, Buffer: pick(r, 1, 2, 50), InputPeriod: 1}
+	loads := make([]float64, len(c.Placement))
+	for s := range c.Graph.Len() {
+		server := r.IntN(len(loads))
+		c.Placement[server], loads[server] = append(c.Placement[server], s), loads[server]+c.Graph.Ops()[s].Time
+		c.InputPeriod = max(c.InputPeriod, math.Ceil(loads[server]/0.9))
+	}
+	return c
+}
+
+func TestNoRuleIsBroken(t *testing.T) {
+	eachRandomGraph(t, 40, func(t *testing.T, r *rand.Rand, g *model.Graph) {
+		plan := randomPlan(r, g)
+		for _, policy := range policies {
+			c := randomRun(r, plan, policy)
+			auditRun(t, c)
+			auditRun(t, withFailures(r, c, plan.Period, 1+r.IntN(5)))
+		}
+	})
+}
+
+func TestOverlappingFailuresOnSharedServers(t *testing.T) {
+	eachSeed(t, "shared", 300, func(t *testing.T, r *rand.Rand) {
+		c := randomSharedRun(t, r)
+		c.Noise, c.Reserve = randomNoise(r), pick(r, 0, 0, 2)
+		auditRun(t, withFailures(r, c, c.InputPeriod, r.IntN(6)))
+	})
+}
+
+func TestAFailureAtAndBetweenEveryEventLosesNothing(t *testing.T) {
+	failEverywhere := func(t *testing.T, r *rand.Rand, c sim.Config, period float64) {
+		c.DataSets, c.Noise = 4, sim.Noise{}
+		c = withFailures(r, c, period, r.IntN(2))
+		_, records := observe(t, c)
+		var times []float64
+		for _, record := range records {
+			times = append(times, record.Begin, record.End)
+		}
+		slices.Sort(times)
+		times = slices.Compact(times)
+		earlier := slices.Clip(c.Failures)
+		for i, at := range times[:len(times)-1] {
+			for s := range c.Graph.Len() {
+				for _, at := range []float64{at, (at + times[i+1]) / 2} {
+					c.Failures = append(earlier, faults.Failure{Service: c.Graph.Name(s), At: at})
+					auditRun(t, c)
+				}
+			}
+		}
+	}
+	triangle := chain(2, 3, 1)
+	triangle.Edges = append(triangle.Edges, model.Edge{From: "A", To: "C"})
+	for _, platform := range testgraph.Platforms() {
+		for _, policy := range policies {
+			eachSeed(t, platform.String()+"/"+string(policy), 1, func(t *testing.T, r *rand.Rand) {
+				plan := randomPlan(r, graphOf(t, triangle, platform))
+				failEverywhere(t, r, randomRun(r, plan, policy), plan.Period)
+			})
+		}
+	}
+	eachSeed(t, "shared", 2, func(t *testing.T, r *rand.Rand) {
+		c := randomSharedRun(t, r)
+		failEverywhere(t, r, c, c.InputPeriod)
+	})
+}
+
+func TestAValidPlanIsReplayedAtItsPeriodAndLatency(t *testing.T) {
+	eachRandomGraph(t, 30, func(t *testing.T, r *rand.Rand, g *model.Graph) {
+		plan := randomPlan(r, g)
+		if r.IntN(2) == 0 {
+			for op := range plan.Slots {
+				plan.Slots[op].Begin += (r.Float64() - 0.5) * 0.9e-9 * plan.Period
+				plan.Slots[op].End += (r.Float64() - 0.5) * 0.9e-9 * plan.Period
+			}
+		}
+		for _, engine := range []sim.Engine{sim.Auto, sim.Events} {
+			result := run(t, sim.Config{Plan: plan, Settings: sim.Settings{Engine: engine, DataSets: 200}})
+			if len(result.Stall) > 0 {
+				t.Fatal(result.Stall)
+			}
+			near(t, "period", *result.Period, plan.Period, 1e-11*plan.Period)
+			near(t, "latency", result.Latency.Max, plan.Latency(), 1e-8*plan.Period)
+		}
+	})
+}
+
+func asJSON(t *testing.T, r *sim.Result) []byte {
+	t.Helper()
+	text, err := json.Marshal(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestBothEnginesGiveTheSameTimes(t *testing.T) {
+	var runs, followed int
+	eachRandomGraph(t, 120, func(t *testing.T, r *rand.Rand, g *model.Graph) {
+		plan := randomPlan(r, g)
+		c := randomRun(r, plan, pick(r, sim.Timed, sim.SelfTimed))
+		c.DataSets, c.Buffer = 1+r.IntN(40), pick(r, 0, 0, 0, 1, 2, 5)
+		if c.InputPeriod > 0 && r.IntN(4) == 0 {
+			c.Arrivals = sim.Poisson
+		}
+		plan.Period *= pick(r, 1, 1, 0.75, 0.3)
+		if r.IntN(8) == 0 {
+			plan.Slots[r.IntN(len(plan.Slots))] = plan.Slots[r.IntN(len(plan.Slots))]
+		}
+		want, wantRecords := observe(t, c)
+		c.Engine = sim.Auto
+		got, gotRecords := observe(t, c)
+		if runs++; got.Engine == sim.Recurrence {
+			followed++
+		}
+		for _, records := range [][]sim.Record{wantRecords, gotRecords} {
+			slices.SortStableFunc(records, func(a, b sim.Record) int { return a.Op - b.Op })
+		}
+		if !slices.Equal(gotRecords, wantRecords) {
+			t.Fatalf("the operations differ:\n%v\n%v", gotRecords, wantRecords)
+		}
+		want.Engine = got.Engine
+		for _, got := range []*sim.Result{got, run(t, c)} {
+			if !bytes.Equal(asJSON(t, got), asJSON(t, want)) {
+				t.Fatalf("the results differ:\n%+v\n%+v", got.Servers, want.Servers)
+			}
+		}
+	})
+	if followed < runs*3/4 {
+		t.Errorf("the recurrence took only %d of %d runs", followed, runs)
+	}
+}
+
+func TestARerunGivesTheSameBytes(t *testing.T) {
+	eachSeed(t, "shared", 10, func(t *testing.T, r *rand.Rand) {
+		c := randomSharedRun(t, r)
+		c = withFailures(r, c, c.InputPeriod, 0)
+		c.Recovery.CheckpointInterval = 3 * c.InputPeriod
+		c.DataSets, c.Arrivals, c.Noise = 300, sim.Poisson, sim.Noise{Distribution: sim.Exponential}
+		c.Failures = []faults.Failure{{MTBF: 100 * c.InputPeriod}}
+		first := asJSON(t, run(t, c))
+		if !bytes.Equal(first, asJSON(t, run(t, c))) {
+			t.Error("a rerun differs")
+		}
+		if c.Seed++; bytes.Equal(first, asJSON(t, run(t, c))) {
+			t.Error("another seed gives the same result")
+		}
+	})
+}
