@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler/internal/cyclic"
 	"github.com/streamsim/streamsim/scheduler/internal/graphs"
 )
 
@@ -55,6 +55,9 @@ type choice struct {
 }
 
 func newChoice(w model.Workflow, p model.Platform, o Options) (*choice, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
 	if err := choiceNeedsEdges(w); err != nil {
 		return nil, err
 	}
@@ -135,8 +138,7 @@ func (c *choice) under(ports model.Ports, execution model.Execution) *choice {
 }
 
 func choiceGoal(o Options) graphs.Goal {
-	return graphs.Goal{ForLatency: o.Objective == Latency, Limit: graphs.Figures{
-		Period: cmp.Or(o.MaxPeriod, math.Inf(1)), Latency: cmp.Or(o.MaxLatency, math.Inf(1))}}
+	return graphs.Goal{ForLatency: o.Objective == Latency, Limit: graphs.Figures{Period: o.limit(cyclic.Period), Latency: o.limit(cyclic.Latency)}}
 }
 
 func choiceFigures(r *Result) graphs.Figures {

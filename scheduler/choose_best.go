@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/streamsim/streamsim/internal/fraction"
 	"github.com/streamsim/streamsim/scheduler/internal/graphs"
 )
 
@@ -31,11 +30,10 @@ type chooser struct {
 	asGiven, bestChain *float64
 }
 
-// choiceVerdict is the outcome of planning one graph.
+// choiceVerdict remembers with what share of the planner's default effort a graph was planned.
 type choiceVerdict struct {
-	figures graphs.Figures
-	floor   float64 // on the objective within the limits; +Inf if they are out of reach
-	share   float64 // of the planner's default effort; +Inf if more would not help
+	graphs.Verdict
+	share float64
 }
 
 func (c *choice) newChooser(o Options) *chooser {
@@ -43,21 +41,21 @@ func (c *choice) newChooser(o Options) *chooser {
 }
 
 // consider plans a graph, unless that is done, and keeps it if it is the best.
-func (c *chooser) consider(ctx context.Context, edges []graphs.Edge, share float64) choiceVerdict {
+func (c *chooser) consider(ctx context.Context, edges []graphs.Edge, share float64) graphs.Verdict {
 	edges = slices.SortedFunc(slices.Values(edges), func(a, b graphs.Edge) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	key := choiceKey(edges)
 	c.mu.Lock()
-	known := c.verdicts[key]
+	known, seen := c.verdicts[key]
 	c.mu.Unlock()
-	if known.share >= share {
-		return known
+	if seen && (!known.Open || known.share >= share) {
+		return known.Verdict
 	}
 	best, _ := c.standing()
 	r, verdict := c.plan(ctx, edges, share, best)
 	c.keep(r, edges)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.verdicts[key] = verdict
+	c.verdicts[key] = choiceVerdict{verdict, share}
 	return verdict
 }
 
@@ -72,8 +70,8 @@ func (c *chooser) keep(r *Result, edges []graphs.Edge) {
 
 // plan gives no result for a graph that is too large to compute with, or whose
 // bounds cannot beat the rival.
-func (c *chooser) plan(ctx context.Context, edges []graphs.Edge, share float64, rival graphs.Figures) (*Result, choiceVerdict) {
-	verdict := choiceVerdict{graphs.Unlimited, math.Inf(1), math.Inf(1)}
+func (c *chooser) plan(ctx context.Context, edges []graphs.Edge, share float64, rival graphs.Figures) (*Result, graphs.Verdict) {
+	verdict := graphs.Verdict{Figures: graphs.Unlimited, Floor: math.Inf(1)}
 	g, err := c.graph(edges)
 	if err != nil {
 		c.fail(err)
@@ -81,7 +79,7 @@ func (c *chooser) plan(ctx context.Context, edges []graphs.Edge, share float64, 
 	}
 	bounds := graphs.Figures{Latency: g.LatencyBound()}
 	bounds.Period, _ = g.PeriodBound()
-	if verdict.floor = c.goal.Floor(bounds); !c.goal.Better(bounds, rival) {
+	if verdict.Floor = c.goal.Floor(bounds); !c.goal.Better(bounds, rival) {
 		return nil, verdict
 	}
 	o := Options{Objective: c.options.Objective, MaxPeriod: c.options.MaxPeriod, MaxLatency: c.options.MaxLatency}
@@ -90,14 +88,14 @@ func (c *chooser) plan(ctx context.Context, edges []graphs.Edge, share float64, 
 		c.fail(err)
 		return nil, verdict
 	}
-	switch verdict.figures = choiceFigures(r); {
+	switch verdict.Figures = choiceFigures(r); {
 	case r.LimitsImpossible:
-		verdict.floor = math.Inf(1)
+		verdict.Floor = math.Inf(1)
 	case r.Optimal && r.WithinLimits:
-		verdict.floor = c.goal.Objective(verdict.figures)
+		verdict.Floor = c.goal.Objective(verdict.Figures)
 	default:
-		verdict.floor = max(verdict.floor, c.goal.Objective(graphs.Figures{Period: r.PeriodBound, Latency: r.LatencyBound}))
-		verdict.share = share
+		verdict.Floor = max(verdict.Floor, c.goal.Objective(graphs.Figures{Period: r.PeriodBound, Latency: r.LatencyBound}))
+		verdict.Open = true
 	}
 	return r, verdict
 }
@@ -154,7 +152,7 @@ func (c *chooser) bounds() graphs.Figures {
 // choiceSnap gives the value itself for a bound that only rounding keeps from it.
 func choiceSnap(bound, value float64) float64 {
 	if graphs.Below(bound, value) {
-		return bound
+		return tidy(bound)
 	}
 	return value
 }
@@ -187,6 +185,12 @@ func (c *chooser) result() (*Result, error) {
 	r.PeriodBound, r.LatencyBound = bounds.Period, bounds.Latency
 	r.Optimal, r.LimitsImpossible = proven && r.WithinLimits, proven && !r.WithinLimits
 	r.AsGiven, r.BestChain = c.asGiven, c.bestChain
+	r.Binding = c.explain(&r)
+	return &r, nil
+}
+
+// explain adds to what binds the chosen graph whether another could do better.
+func (c *chooser) explain(r *Result) string {
 	var overAll string
 	switch {
 	case r.Optimal:
@@ -196,10 +200,9 @@ func (c *chooser) result() (*Result, error) {
 	case !r.WithinLimits:
 		overAll = fmt.Sprintf("Another %s might meet the limits; a time limit searches further", c.noun())
 	default:
-		overAll = fmt.Sprintf("Another %s might be up to %s%% better; a time limit searches further", c.noun(), fraction.Format(math.Ceil(r.Gap()*1000)/10))
+		overAll = fmt.Sprintf("Another %s might be up to %g%% better; a time limit searches further", c.noun(), math.Ceil(r.Gap()*1000)/10)
 	}
-	r.Binding = fmt.Sprintf("%s. In this one: %s", overAll, r.Binding)
-	return &r, nil
+	return r.Binding + ". " + overAll
 }
 
 func (c *choice) noun() string {

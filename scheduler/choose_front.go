@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"github.com/streamsim/streamsim/model"
-	"github.com/streamsim/streamsim/scheduler/internal/graphs"
 )
 
 // ChooseFront is [Front] over execution graphs, which it picks as [Choose] does.
 // Its plans are within the limits in o, by rising period and falling latency. If
-// none is, it gives the nearest alone. Between the two ends, a plan is optimal
-// if no plan of the same or a lower period has a lower latency. A long front is sampled.
+// none is, it gives the nearest alone. The last has the least latency found, and
+// each other the least period for its latency. A long front is sampled.
 func ChooseFront(ctx context.Context, w model.Workflow, p model.Platform, o Options) ([]*Result, error) {
 	if len(w.Services) == 1 {
 		g, err := model.NewGraph(w, p)
@@ -29,40 +28,39 @@ func ChooseFront(ctx context.Context, w model.Workflow, p model.Platform, o Opti
 	return space.front(ctx, o)
 }
 
-// choiceGap is a range of periods in which a point of the front may still lie.
+// choiceGap is a range of latencies in which a point of the front may still lie.
+// Asking just below its top and halving it take turns: the one ends a short
+// front, and the other spreads the samples over a long one.
 type choiceGap struct {
 	low, high float64
-	halve     bool // asking just below the top and halving take turns: one ends a short front, the other spreads a long one
+	halve     bool
 }
 
 func (c *choice) front(ctx context.Context, o Options) ([]*Result, error) {
-	const step = 1e-6 // the least difference between two periods
-	searches, innerShare := 32, 0.25
+	const step = 1e-6 // the least difference between two latencies
+	probes, shareOfProbe := 30, 0.25
 	if len(c.workflow.Services) > choiceEnumerated {
-		searches = 12
+		probes = frontProbes
 	}
 	deadline := time.Now().Add(o.TimeLimit)
 	var found []*Result
-	ask := func(objective Objective, maxPeriod, share float64) (*Result, error) {
+	ask := func(objective Objective, maxLatency, share float64, searchesLeft int) (*Result, error) {
 		query := o
-		if query.Objective, query.MaxPeriod, query.Progress = objective, maxPeriod, nil; o.TimeLimit > 0 {
-			query.TimeLimit = max(1, time.Until(deadline)/time.Duration(min(searches, 6)))
+		if query.Objective, query.MaxLatency = objective, maxLatency; o.TimeLimit > 0 {
+			query.TimeLimit = max(1, time.Until(deadline)/time.Duration(searchesLeft))
 		}
-		if len(found) < 2 && objective == cmp.Or(o.Objective, Period) {
-			query.Progress = o.Progress
-		}
-		searches--
+		o.Progress = nil // only the first search reports, so that its values fall
 		r, err := c.choose(ctx, query, share)
 		if err == nil && r.WithinLimits {
 			found = append(found, r)
 		}
 		return r, err
 	}
-	fastest, err := ask(Period, o.MaxPeriod, 1)
+	fastest, err := ask(Period, o.MaxLatency, 1, 4)
 	if err != nil {
 		return nil, err
 	}
-	quickest, err := ask(Latency, o.MaxPeriod, 1)
+	quickest, err := ask(Latency, o.MaxLatency, 1, 4)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +68,8 @@ func (c *choice) front(ctx context.Context, o Options) ([]*Result, error) {
 		fastest.LimitsImpossible = fastest.LimitsImpossible || quickest.LimitsImpossible
 		return []*Result{fastest}, nil
 	}
-	gaps := []choiceGap{{low: fastest.Plan.Period, high: quickest.Plan.Period}}
-	for searches > 0 && len(gaps) > 0 && ctx.Err() == nil && (o.TimeLimit == 0 || time.Now().Before(deadline)) {
+	gaps := []choiceGap{{low: quickest.Plan.Latency(), high: fastest.Plan.Latency()}}
+	for probes > 0 && len(gaps) > 0 && ctx.Err() == nil && (o.TimeLimit == 0 || time.Now().Before(deadline)) {
 		slices.SortStableFunc(gaps, func(a, b choiceGap) int { return cmp.Compare(b.high-b.low, a.high-a.low) })
 		gap := gaps[0]
 		limit := gap.high * (1 - step)
@@ -82,33 +80,13 @@ func (c *choice) front(ctx context.Context, o Options) ([]*Result, error) {
 			limit = (gap.low + limit) / 2
 			gaps = append(gaps, choiceGap{low: limit, high: gap.high})
 		}
-		r, err := ask(Latency, limit, innerShare)
+		r, err := ask(Period, limit, shareOfProbe, min(probes, frontProbes))
 		if err != nil {
 			return nil, err
 		}
-		if r.WithinLimits {
-			gaps = append(gaps, choiceGap{gap.low, r.Plan.Period, !gap.halve})
+		if probes--; r.WithinLimits {
+			gaps = append(gaps, choiceGap{gap.low, r.Plan.Latency(), !gap.halve})
 		}
 	}
-	return choiceUndominated(found), nil
-}
-
-func choiceUndominated(results []*Result) []*Result {
-	goal := choiceGoal(Options{})
-	slices.SortStableFunc(results, func(a, b *Result) int {
-		if goal.Better(choiceFigures(a), choiceFigures(b)) {
-			return -1
-		}
-		if goal.Better(choiceFigures(b), choiceFigures(a)) {
-			return 1
-		}
-		return 0
-	})
-	front := results[:1]
-	for _, r := range results[1:] {
-		if graphs.Below(r.Plan.Latency(), front[len(front)-1].Plan.Latency()) {
-			front = append(front, r)
-		}
-	}
-	return front
+	return undominated(found), nil
 }

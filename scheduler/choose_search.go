@@ -34,7 +34,7 @@ func (c *choice) choose(ctx context.Context, o Options, share float64) (*Result,
 	}
 	if c.enumerable(choiceEnumerated) && ch.proven() && ch.best.WithinLimits {
 		best := choiceFigures(ch.best)
-		ch.enumerate(ctx, ch.goal.TieBreak(best), share/2, graphs.Part{Count: 1})
+		ch.enumerate(ctx, ch.goal.TieBreak(best), share, graphs.Part{Count: 1})
 	}
 	return ch.result()
 }
@@ -126,16 +126,15 @@ func (c *chooser) learnOf(shape graphs.Shape, proof graphs.Proof) {
 
 func (c *chooser) considerGiven(ctx context.Context, share float64) {
 	r, verdict := c.plan(ctx, c.given, c.planShare(share), graphs.Unlimited)
-	if c.asGiven = c.valueOf(verdict.figures); c.givenShape <= c.shape {
+	if c.asGiven = c.valueOf(verdict.Figures); c.givenShape <= c.shape {
 		c.keep(r, c.given)
 	}
 }
 
 func (c *chooser) enumerate(ctx context.Context, goal graphs.Goal, share float64, part graphs.Part) (floor float64, finished bool) {
 	best, _ := c.standing()
-	return c.problem.Enumerate(ctx, goal, best, share, part, func(edges []graphs.Edge) (graphs.Figures, float64) {
-		verdict := c.consider(ctx, edges, c.planShare(max(1, share)))
-		return verdict.figures, verdict.floor
+	return c.problem.Enumerate(ctx, goal, best, share, part, func(edges []graphs.Edge) graphs.Verdict {
+		return c.consider(ctx, edges, c.planShare(share))
 	})
 }
 

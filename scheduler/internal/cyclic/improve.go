@@ -119,7 +119,7 @@ func (w *worker) wander(b *budget) {
 	}
 	_, a.floor = w.State()
 	heats := [...]float64{0.05, 0.3, 0.12}
-	orders, value := a.anneal(w.unit*heats[w.rounds%len(heats)])
+	orders, value := a.anneal(w.unit * heats[w.rounds%len(heats)])
 	if !AtMost(w.value(), value) || !a.multiPort {
 		const stepsToRetime = 2000
 		a.budget = &budget{ctx: context.WithoutCancel(b.ctx), left: int64(stepsToRetime * len(w.ops))}

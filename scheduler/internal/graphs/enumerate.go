@@ -12,8 +12,15 @@ const (
 	unprovenSteps  = 5e5 // the planner used all its effort
 )
 
-// Judge plans a graph. It gives the plan's figures and a floor, as in [Proof], for that graph alone.
-type Judge func(edges []Edge) (planned Figures, floor float64)
+// Verdict is the outcome of planning one graph.
+type Verdict struct {
+	Figures
+	Floor float64 // as in [Proof], for this graph alone
+	Open  bool    // more effort might give a better plan
+}
+
+// Judge plans a graph.
+type Judge func(edges []Edge) Verdict
 
 // Part is one of several disjoint parts of an enumeration.
 type Part struct{ Index, Count int }
@@ -72,11 +79,11 @@ func (e *enumeration) extend(bounds Figures) {
 		}
 	}
 	if depth == e.len() {
-		planned, floor := e.judge(slices.Clone(e.edges))
-		if e.floor = min(e.floor, max(floor, e.goal.Objective(bounds))); e.goal.Better(planned, e.best) {
-			e.best = planned
+		verdict := e.judge(slices.Clone(e.edges))
+		if e.floor = min(e.floor, max(verdict.Floor, e.goal.Floor(bounds))); e.goal.Better(verdict.Figures, e.best) {
+			e.best = verdict.Figures
 		}
-		if e.spend(judgeSteps); Below(floor, e.goal.Objective(planned)) {
+		if e.spend(judgeSteps); verdict.Open {
 			e.spend(unprovenSteps)
 		}
 		return

@@ -181,9 +181,9 @@ func checkExact(t *testing.T, seed uint64, in instance, shape Shape, goal Goal, 
 	if shape == Any {
 		floor := math.Inf(1)
 		for index := range 3 {
-			part, finished := in.problem().Enumerate(t.Context(), goal, Unlimited, 1, Part{index, 3}, func(edges []Edge) (Figures, float64) {
+			part, finished := in.problem().Enumerate(t.Context(), goal, Unlimited, 1, Part{index, 3}, func(edges []Edge) Verdict {
 				f := in.bounds(t, edges)
-				return f, goal.Floor(f)
+				return Verdict{Figures: f, Floor: goal.Floor(f)}
 			})
 			if floor = min(floor, part); !finished {
 				t.Errorf("seed %d: the enumeration did not finish", seed)
@@ -203,9 +203,9 @@ func checkExact(t *testing.T, seed uint64, in instance, shape Shape, goal Goal, 
 func TestEnumerationVisitsEachGraphOnce(t *testing.T) {
 	p := New([]float64{1, 2, 3, 4, 5}, []float64{1, 1, 1, 1, 1}, 1, nil, model.Overlap)
 	visits := 0
-	p.Enumerate(t.Context(), Goal{Limit: Unlimited}, Unlimited, 1e6, Part{Count: 1}, func([]Edge) (Figures, float64) {
+	p.Enumerate(t.Context(), Goal{Limit: Unlimited}, Unlimited, 1e6, Part{Count: 1}, func([]Edge) Verdict {
 		visits++
-		return Unlimited, math.Inf(1)
+		return Verdict{Figures: Unlimited}
 	})
 	if visits != 4231 {
 		t.Errorf("%d visits", visits)
