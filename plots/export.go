@@ -50,7 +50,7 @@ func OperationsCSV(w io.Writer, r *scenarios.PlanResult) error {
 // scenario's backups marked. As in daggen's files, the attribute size holds a
 // service's work and an edge's data.
 func DOT(w io.Writer, s *scenarios.Scenario, r *scenarios.PlanResult) error {
-	plan, err := planOf(r)
+	plan, err := planOf(s, r)
 	if err != nil {
 		return err
 	}

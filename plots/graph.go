@@ -95,15 +95,15 @@ func around(g *model.Graph, focus []int, count int) []int {
 	chosen := make([]bool, g.Len())
 	var queue []int
 	choose := func(s int) {
-		if s != model.Outside && !chosen[s] && len(queue) < count {
-			chosen[s], queue = true, append(queue, s)
+		if s != model.Outside && !chosen[s] && count > 0 {
+			chosen[s], queue, count = true, append(queue, s), count-1
 		}
 	}
 	for _, s := range focus {
 		choose(s)
 	}
-	for next := 0; next < len(queue); next++ {
-		for _, op := range slices.Concat(g.In(queue[next]), g.Out(queue[next])) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, op := range slices.Concat(g.In(queue[0]), g.Out(queue[0])) {
 			choose(g.Ops()[op].From)
 			choose(g.Ops()[op].To)
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/streamsim/streamsim/sim"
 )
 
+var errNoScenario = errors.New("the result's scenario is missing")
+
 func graphOf(r *scenarios.RunResult) (*model.Graph, error) {
 	switch {
 	case r == nil || r.Simulated == nil:
@@ -25,7 +27,10 @@ func graphOf(r *scenarios.RunResult) (*model.Graph, error) {
 	return nil, errors.New("the result does not say what was simulated; one read from JSON can only be redrawn")
 }
 
-func planOf(r *scenarios.PlanResult) (*model.Plan, error) {
+func planOf(s *scenarios.Scenario, r *scenarios.PlanResult) (*model.Plan, error) {
+	if s == nil {
+		return nil, errNoScenario
+	}
 	if r == nil || r.Plan == nil {
 		return nil, errors.New("the result holds no plan; one read from JSON can only be redrawn")
 	}
@@ -46,6 +51,13 @@ func usualPeriod(r *scenarios.RunResult) float64 {
 		return max(*measured, r.Analytic.Period)
 	}
 	return r.Analytic.Period
+}
+
+func leastLatency(r *sim.Result) float64 {
+	if len(r.Latency.Percentiles) == 0 {
+		return 0
+	}
+	return r.Latency.Percentiles[0]
 }
 
 // rerun simulates again, in the order of time, until watch says that it has seen enough.
@@ -109,8 +121,8 @@ func openingSchedule(g *model.Graph, hosts []int, r *scenarios.RunResult) *sched
 	if plan := r.Config.Plan; plan != nil && r.Simulated.Policy != sim.Greedy {
 		begin, end = s.plannedSpan(plan)
 	}
-	if least := r.Simulated.Latency.Percentiles; r.Config.Reserve > 0 && len(least) > 0 {
-		end = max(end, least[0])
+	if r.Config.Reserve > 0 {
+		end = max(end, leastLatency(r.Simulated))
 	}
 	shown := fewPeriods(begin, end, usualPeriod(r))
 	if last := r.Simulated.Makespan; last > 0 && shown[1] > last {

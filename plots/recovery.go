@@ -23,6 +23,7 @@ type recoveryView struct {
 	Begin   float64         `json:"begin"`
 	Step    float64         `json:"step"`
 	Curves  []recoveryCurve `json:"curves"`
+	Missing []string        `json:"missing,omitempty"` // why a curve could not be had
 }
 
 type recoveryCurve struct {
@@ -53,7 +54,7 @@ func (d deliveries) by(time float64) float64 {
 func viewRecovery(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigures) (*recoveryView, error) {
 	period := usualPeriod(r)
 	if period <= 0 {
-		return nil, nil
+		return &recoveryView{Service: f.Service, At: f.At, Missing: []string{"data sets take no time"}}, nil
 	}
 	schemes := []faults.Scheme{""}
 	if r.Config.Placement != nil {
@@ -64,12 +65,18 @@ func viewRecovery(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigu
 	length, first, last := 10*period, 0.0, math.Inf(1)
 	for _, scheme := range schemes {
 		delivered, result, err := failAlone(ctx, r, f, scheme)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		// The user's own run succeeded, so a variant of it that does not costs only its curve.
 		if err != nil {
-			return nil, err
+			view.Missing = append(view.Missing, err.Error())
+			continue
 		}
 		i := slices.IndexFunc(result.Failures, func(other sim.FailureFigures) bool { return other.Service == f.Service })
 		if i < 0 || len(delivered.times) < 2 {
-			return nil, nil
+			view.Missing = append(view.Missing, "too few data sets are delivered")
+			continue
 		}
 		alone := result.Failures[i]
 		view.Curves = append(view.Curves, recoveryCurve{Scheme: scheme, RecoveryTime: alone.RecoveryTime, Halt: alone.Halt})
@@ -77,7 +84,7 @@ func viewRecovery(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigu
 		length = max(length, disturbance(alone, result))
 		first, last = max(first, delivered.times[0]), min(last, delivered.times[len(delivered.times)-1])
 	}
-	length += r.Simulated.Latency.Percentiles[0]
+	length += leastLatency(r.Simulated)
 	// Steps hold whole periods, and one begins at the failure.
 	const steps = 100
 	view.Step = period * math.Ceil(1.4*length/steps/period)
@@ -149,6 +156,10 @@ func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 		halts = append(halts, strings.TrimSpace(brief(style, curve.Halt)+" "+series.Name))
 	}
 	c.Note = fmt.Sprintf("Recovery time: %s. Halt: %s.", strings.Join(recoveries, ", "), strings.Join(halts, ", "))
+	for _, why := range v.Missing {
+		c.Note += " A curve is missing: " + why + "."
+		c.Empty = "There is nothing to draw: " + why + "."
+	}
 	c.Outages = []chart.Outage{{}}
 	caption := "Throughput through one failure, simulated without the others."
 	if len(v.Curves) > 1 {

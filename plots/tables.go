@@ -18,10 +18,10 @@ const mostTableRows = 40
 
 func runTables(r *scenarios.RunResult) []page.Table {
 	style := units.Style{InSeconds: r.InSeconds}
-	stall := page.Table{Title: "Stall", Columns: []page.Column{{Name: "Who waits for what", Words: true}}}
-	fill(&stall, r.Simulated.Stall, "first", func(string) float64 { return 0 }, func(_ int, wait string) []string { return []string{wait} })
+	problems := page.Table{Title: "Problems", Columns: columns(1, "What went wrong")}
+	fill(&problems, r.Problems, "first", func(string) float64 { return 0 }, func(_ int, problem string) []string { return []string{problem} })
 	return []page.Table{
-		stall, figuresTable(r, style), failuresTable(r.Simulated, style), slowdownTable(r.Simulated, style),
+		problems, figuresTable(r, style), failuresTable(r.Simulated, style), slowdownTable(r.Simulated, style),
 		serversTable(r), backupsTable(r.Simulated, style), runTable(r, style),
 	}
 }
@@ -86,8 +86,8 @@ func runTable(r *scenarios.RunResult, style units.Style) page.Table {
 	}
 	add("Bottleneck", fmt.Sprintf("%s (%s)", text.List(r.Analytic.Bottleneck.Services), r.Analytic.Bottleneck.Resource))
 	if p := r.Plan; p != nil {
-		add("Plan", fmt.Sprintf("period %s, latency %s; %s", style.ExactTime(p.Period), style.ExactTime(p.Latency),
-			quality(p.Optimal, fmt.Sprintf("its %s is within %s of the bound", p.Objective, units.Percent(p.Gap)))))
+		standing := quality(p.Optimal, "not proven optimal, with a gap of "+units.Percent(p.Gap))
+		add("Plan", fmt.Sprintf("period %s, latency %s; the %s is %s", style.ExactTime(p.Period), style.ExactTime(p.Latency), p.Objective, standing))
 		if p.Binding != "" {
 			add("What binds it", p.Binding)
 		}

@@ -18,6 +18,9 @@ func WriteRun(ctx context.Context, dir string, s *scenarios.Scenario, r *scenari
 	if err != nil {
 		return err
 	}
+	if s == nil {
+		return errNoScenario
+	}
 	data := newDrawing(runKind)
 	data.Verdict = r.Verdict()
 	data.Scenario = string(s.YAML())
@@ -35,7 +38,7 @@ func WriteRun(ctx context.Context, dir string, s *scenarios.Scenario, r *scenari
 
 // WritePlan writes a plan's Gantt chart and graph, plan.json, graph.dot and operations.csv into dir.
 func WritePlan(dir string, s *scenarios.Scenario, r *scenarios.PlanResult) error {
-	plan, err := planOf(r)
+	plan, err := planOf(s, r)
 	if err != nil {
 		return err
 	}

@@ -218,7 +218,7 @@ func (g Gantt) paintPanel(p *pen, in panel, levels []level) {
 		for _, o := range g.Outages[row] {
 			if b := g.row(in.area, row); o.At >= in.Begin && o.At <= in.End {
 				p.line(stroke{colour: ink, width: 1}, point{in.x(o.At), b.bottom}, point{in.x(o.At), b.top})
-				p.failureMark(point{in.x(o.At), b.top})
+				p.failureMark(point{in.x(o.At), b.top}, 1)
 			}
 		}
 	}
@@ -275,7 +275,7 @@ func (g Gantt) legend(p *pen) []legendEntry {
 	add("checkpoint", Task{Checkpoint: true}, func(t Task) bool { return t.Checkpoint })
 	add("cut off", Task{DataSet: 1, CutOff: true}, func(t Task) bool { return t.CutOff })
 	if len(g.Outages) > 0 {
-		entries = append(entries, p.failureLegend(), p.recoveryLegend())
+		entries = append(entries, p.failureLegend(1), p.recoveryLegend())
 	}
 	return entries
 }

@@ -191,7 +191,7 @@ func (c XY) legend(p *pen) []legendEntry {
 		}
 	}
 	if len(c.Outages) > 0 {
-		entries = append(entries, p.failureLegend())
+		entries = append(entries, p.failureLegend(len(c.Outages)))
 	}
 	if slices.ContainsFunc(c.Outages, func(o Outage) bool { return o.Until > o.At }) {
 		entries = append(entries, p.recoveryLegend())

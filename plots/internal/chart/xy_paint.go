@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/streamsim/streamsim/internal/units"
 )
 
 // plotter paints the data of an XY inside its axes.
@@ -204,24 +206,36 @@ func (p plotter) outages() {
 		}
 		p.fill(recoveryShade, box{shade.low, p.area.bottom, shade.high, p.area.top}.corners()...)
 	}
-	const mostRuled = 20
 	last := math.Inf(-1)
 	for _, span := range spans {
 		if span.low-last < 1 {
 			continue
 		}
 		last = span.low
-		if len(spans) <= mostRuled {
+		if len(spans) <= fewFailures {
 			p.line(failureLine, point{last, p.area.bottom}, point{last, p.area.top})
 		}
-		p.failureMark(point{last, p.area.top + 2})
+		p.failureMark(point{last, p.area.top + 2}, len(spans))
 	}
 }
 
-func (p *pen) failureMark(at point) { p.fill(ink, wedge.around(at)...) }
+// fewFailures is how many get a wedge and a line each; more get a short stroke.
+const fewFailures = 20
 
-func (p *pen) failureLegend() legendEntry {
-	return legendEntry{"failure", func(b box) { p.failureMark(b.at(0.8, 0.6)) }}
+func (p *pen) failureMark(at point, of int) {
+	if of <= fewFailures {
+		p.fill(ink, wedge.around(at)...)
+	} else {
+		p.line(stroke{colour: ink, width: 0.4}, point{at.x, at.y - 2}, point{at.x, at.y + 2})
+	}
+}
+
+func (p *pen) failureLegend(count int) legendEntry {
+	name := "failure"
+	if count > 1 {
+		name = units.Count(count, name)
+	}
+	return legendEntry{name, func(b box) { p.failureMark(b.at(0.8, 0.6), count) }}
 }
 
 func (p *pen) recoveryLegend() legendEntry {
