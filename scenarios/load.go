@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/scenarios/internal/charset"
 	"github.com/streamsim/streamsim/scenarios/internal/keys"
 	"github.com/streamsim/streamsim/scenarios/internal/setting"
@@ -28,11 +29,11 @@ type source struct {
 // an [*InputError].
 func Load(path string, settings ...string) (*Scenario, error) {
 	if name, isExample := strings.CutPrefix(path, examplePrefix); isExample {
-		text, err := exampleText(name)
+		content, err := exampleText(name)
 		if err != nil {
 			return nil, refuse(path, 0, err.Error())
 		}
-		return parse(path, text, settings)
+		return parse(path, content, settings)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -44,11 +45,11 @@ func Load(path string, settings ...string) (*Scenario, error) {
 
 // Read is [Load] for a stream; file names it in messages.
 func Read(file string, r io.Reader, settings ...string) (*Scenario, error) {
-	text, err := charset.ReadAll(r)
+	content, err := charset.ReadAll(r)
 	if err != nil {
 		return nil, unreadable(file, err)
 	}
-	return parse(file, text, settings)
+	return parse(file, content, settings)
 }
 
 func unreadable(file string, err error) error {
@@ -61,8 +62,8 @@ func unreadable(file string, err error) error {
 	return refuse(file, 0, err.Error())
 }
 
-func parse(file string, text []byte, settings []string) (*Scenario, error) {
-	decoded, err := charset.Decode(text)
+func parse(file string, content []byte, settings []string) (*Scenario, error) {
+	decoded, err := charset.Decode(content)
 	if err != nil {
 		return nil, refuse(file, 0, err.Error())
 	}
@@ -75,7 +76,7 @@ func parse(file string, text []byte, settings []string) (*Scenario, error) {
 	if root.Stated() && root.Kind != tree.Map {
 		return nil, refuse(file, root.Line, "not a scenario, which is a map with keys such as services and edges; for another tool's file, use import")
 	}
-	return (&source{file: file, text: text, root: root, settings: slices.Clone(settings)}).read(nil)
+	return (&source{file: file, text: content, root: root, settings: slices.Clone(settings)}).read(nil)
 }
 
 // With reads the scenario's source again with more settings. It parses no text
@@ -91,7 +92,7 @@ func (s *Scenario) With(settings ...string) (*Scenario, error) {
 
 // Source gives the bytes and settings from which [Read] makes the scenario
 // again. The caller must not modify them.
-func (s *Scenario) Source() (text []byte, settings []string) {
+func (s *Scenario) Source() (content []byte, settings []string) {
 	if s.source == nil {
 		return nil, nil
 	}
@@ -149,7 +150,7 @@ func (src *source) resolve(c *keys.Checker) *tree.Node {
 	root = apply(c, root, others)
 	// The keys of another version would only bury the one message that helps.
 	if version := (keys.Value{Node: root, Key: keys.Root}).Field("version"); version.Stated() && version.Number() != 1 {
-		c.Add(version.Node, "unknown version %s; this streamsim reads version 1", version.Node.Flow())
+		c.Add(version.Node, "unknown version %s; this streamsim reads version 1", text.Shorten(version.Node.Flow(), 40))
 		return nil
 	}
 	return root

@@ -36,7 +36,6 @@ func (b *builder) checkGraph() {
 	if b.s.ChooseGraph {
 		return
 	}
-	b.s.graph = g
 	b.checkEntries()
 	if b.s.Operations != nil {
 		if _, err := model.NewPlan(g, b.s.ClaimedPeriod, b.s.Operations); err != nil {

@@ -95,12 +95,16 @@ func (b *builder) checkStream() {
 	b.exclusive("input", "period", "rate")
 	b.exclusive("simulation", "datasets", "duration")
 	s := b.s.Simulation
+	timed := s.Policy == "" || s.Policy == sim.Timed // without an input period, the plan's then stands in
 	if arrivals := b.at("input.arrivals"); s.Arrivals == sim.Poisson && s.InputPeriod == 0 {
-		if s.Policy == "" || s.Policy == sim.Timed {
+		if timed {
 			b.warnings.Add(arrivals.Node, "without input.period or input.rate, Poisson arrivals come as fast as the plan runs, so the queue never settles")
 		} else {
 			b.Add(blame(arrivals, b.at("simulation.policy")), "Poisson arrivals need input.period or input.rate under the %s policy", s.Policy)
 		}
+	}
+	if s.Reserve > 0 && s.InputPeriod == 0 && !timed {
+		b.Add(blame(b.at("simulation.reserve"), b.at("simulation.policy")), "a reserve needs input.period or input.rate under the %s policy", s.Policy)
 	}
 	if s.InputPeriod > 0 && s.Duration/s.InputPeriod > limits.DataSets {
 		b.Add(b.at("simulation.duration").Node, "simulation.duration: %.3g data sets would arrive, past the limit of %d", s.Duration/s.InputPeriod, limits.DataSets)

@@ -33,7 +33,6 @@ type Scenario struct {
 	InSeconds bool
 	Warnings  []string
 
-	graph  *model.Graph // built while checking; nil with ChooseGraph
 	source *source
 }
 

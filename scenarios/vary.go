@@ -34,11 +34,16 @@ func (r *sweepReader) read(c *keys.Checker, root *tree.Node) {
 		return // c has them already
 	}
 	r.root, r.result = root, &Sweep{Repeats: max(1, v.Field("repeats").Count())}
-	if !changesServices(v) {
+	entries := entriesOf(v)
+	if len(entries)+v.Field("cases").Len() > limits.SweepEntries {
+		c.Add(v.Node, "sweep: the varied keys, cases and their settings are past the limit of %d", limits.SweepEntries)
+		return
+	}
+	if !slices.ContainsFunc(entries, changesServices) {
 		r.Names = c.Names
 	}
-	for i := range v.Field("cases").Len() {
-		r.readCase(v.Field("cases").Node.Items[i])
+	for _, group := range v.Field("cases").Items() {
+		r.readCase(group.Node)
 	}
 	if len(r.cases) > 0 {
 		r.firstPoint = slices.Clone(r.cases[0])
@@ -57,24 +62,22 @@ func (r *sweepReader) read(c *keys.Checker, root *tree.Node) {
 	}
 }
 
-// changesServices reports whether some point may have services that the file does not name.
-func changesServices(sweep keys.Value) bool {
-	var groups []*tree.Node
-	if vary := sweep.Field("vary"); vary.Stated() {
-		groups = append(groups, vary.Node)
+// entriesOf lists the varied keys and the settings of all cases.
+func entriesOf(sweep keys.Value) []*tree.Node {
+	var entries []*tree.Node
+	for _, entry := range sweep.Field("vary").Items() {
+		entries = append(entries, entry.Node)
 	}
-	if cases := sweep.Field("cases"); cases.Stated() {
-		groups = append(groups, cases.Node.Items...)
+	for _, group := range sweep.Field("cases").Items() {
+		entries = append(entries, group.Node.Items...)
 	}
-	for _, group := range groups {
-		for _, entry := range group.Items {
-			path, err := setting.ParsePath(entry.Key)
-			if err == nil && (path.Section() == "generate" || path.Section() == "services" && path.Key.Number == nil) {
-				return true
-			}
-		}
-	}
-	return false
+	return entries
+}
+
+// changesServices reports whether an entry may bring services that the file does not name.
+func changesServices(entry *tree.Node) bool {
+	path, err := setting.ParsePath(entry.Key)
+	return err == nil && (path.Section() == "generate" || path.Section() == "services" && path.Key.Number == nil)
 }
 
 func (r *sweepReader) readPath(where string, entry *tree.Node) (setting.Path, bool) {

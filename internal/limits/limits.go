@@ -43,6 +43,8 @@ const (
 	Buffer = 1_000_000_000
 	// SearchSeconds bounds the time limit of a search.
 	SearchSeconds = 1_000_000_000
+	// SweepEntries bounds the varied keys, the cases and their settings, together.
+	SweepEntries = 10_000
 	// RangePoints bounds the values of one varied key.
 	RangePoints = 10_000
 	// SweepRuns bounds cases × combinations × repeats.

@@ -150,6 +150,8 @@ func (c *Checker) scalar(n *tree.Node, k *Key) string {
 		return ""
 	}
 	switch {
+	case k.Text == NewName && c.Names != nil && c.Names.repeated[n]:
+		return fmt.Sprintf("two services are named %q", text.Shorten(NameOf(n), 80))
 	case k.Text != 0:
 		return c.name(NameOf(n), k.Text)
 	case k.Number != nil:

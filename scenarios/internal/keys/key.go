@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -70,9 +69,11 @@ func (k *Key) Field(name string) *Key {
 
 // Unknown says that k has no such key, and what may have been meant.
 func (k *Key) Unknown(name string) string {
-	known := make([]string, len(k.Fields))
-	for i, field := range k.Fields {
-		known[i] = field.Name
+	var known []string
+	for _, field := range k.Fields {
+		if field.Name != "$schema" {
+			known = append(known, field.Name)
+		}
 	}
 	if before, after, found := strings.Cut(name, ":"); found && k.Field(before) != nil {
 		return fmt.Sprintf("write a space after the colon, as in %q", text.Shorten(before+": "+after, 80))
@@ -164,7 +165,7 @@ func (r *Range) refusal(s string, q quantity.Quantity) string {
 	case q.Value < 0:
 		return "is negative; it must be at least 0"
 	case r.Max > 0 && q.Value > r.Max && r.IsLimit:
-		return "is past the limit of " + strconv.FormatFloat(r.Max, 'f', -1, 64)
+		return fmt.Sprintf("is past the limit of %.15g", r.Max)
 	case r.Max > 0 && q.Value > r.Max:
 		return fmt.Sprintf("must be at most %g, or %g%%", r.Max, 100*r.Max)
 	case r.Share && q.Percent && !isShare:

@@ -13,6 +13,8 @@ import (
 type Names struct {
 	all    []string
 	byForm map[string]string // from a name, and from its composed Unicode form
+	// repeated holds the name of each service that an earlier one has too.
+	repeated map[*tree.Node]bool
 }
 
 // NamesOf gives the names in a list of services, or nil if one is missing:
@@ -21,11 +23,14 @@ func NamesOf(services *tree.Node) *Names {
 	if services == nil || services.Kind != tree.List || len(services.Items) == 0 {
 		return nil
 	}
-	names := &Names{byForm: make(map[string]string, len(services.Items))}
+	names := &Names{byForm: make(map[string]string, len(services.Items)), repeated: map[*tree.Node]bool{}}
 	for _, item := range services.Items {
 		name := NameOf(item.Get("name"))
 		if name == "" {
 			return nil
+		}
+		if names.byForm[name] == name {
+			names.repeated[item.Get("name")] = true
 		}
 		names.all, names.byForm[name] = append(names.all, name), name
 		if composed := norm.NFC.String(name); names.byForm[composed] == "" {

@@ -11,7 +11,7 @@ var (
 	seed         = &Range{Whole: true}
 	size         = &Range{Units: []quantity.Dimension{quantity.Size}}
 	time         = &Range{Units: []quantity.Dimension{quantity.Time}}
-	positiveTime = &Range{Units: time.Units, Positive: true}
+	positiveTime = &Range{Units: time.Units, Positive: true, Max: limits.Time, IsLimit: true}
 )
 
 func count(limit float64) *Range {
@@ -21,7 +21,7 @@ func count(limit float64) *Range {
 // Root is a whole scenario file.
 var Root = &Key{Doc: "A streamsim scenario.", Fields: []*Key{
 	{Name: "$schema", Text: Free, Doc: "Where an editor finds the JSON Schema; it changes no result."},
-	{Name: "version", Choices: []string{"1"}, Default: "1", Doc: "The version of the file format."},
+	{Name: "version", Number: &Range{Whole: true, Positive: true, Max: 1}, Default: "1", Doc: "The version of the file format."},
 	{Name: "name", Text: Free, Doc: "The title in reports; without it, the file's name."},
 	{Name: "units", Choices: []string{"seconds"}, Doc: "Says that plain numbers are seconds and bytes, as any number with a unit does."},
 	platform, input,
@@ -107,7 +107,7 @@ var simulation = &Key{Name: "simulation", Doc: "The simulated run.", Fields: []*
 	{Name: "seed", Number: seed, Default: "1", Doc: "Fixes every random draw."},
 	{Name: "noise", Doc: "Multiplies each computation by a random factor of mean 1.", Fields: []*Key{
 		{Name: "distribution", Choices: []string{"uniform", "lognormal", "exponential"}, Required: true, Doc: "The law of the factor."},
-		{Name: "spread", Number: amount, Doc: "For uniform, 1 ± spread; for lognormal, the coefficient of variation."},
+		{Name: "spread", Number: &Range{Max: 100, IsLimit: true}, Doc: "For uniform, 1 ± spread; for lognormal, the coefficient of variation."},
 	}},
 	{Name: "buffer", Number: count(limits.Buffer), Doc: "Data sets that an edge holds at each end."},
 	{Name: "reserve", Number: &Range{Whole: true, Max: limits.Buffer, IsLimit: true}, Default: "0", Doc: "Data sets held back at each depth, to keep output flowing through a failure."},
@@ -119,7 +119,7 @@ var recovery = &Key{Name: "recovery", Doc: "Upstream backup.", Fields: []*Key{
 	{Name: "backups", Choices: []string{"all", "inputs"}, Item: &Key{Text: Instance}, Default: "all", Doc: "Which services keep their output for replay."},
 	{Name: "checkpoint_interval", Number: positiveTime, Doc: "The time between checkpoints; without it, state dates from time 0."},
 	{Name: "checkpoint_cost", Number: time, Default: "0", Doc: "The work of one checkpoint of one service."},
-	{Name: "restart_delay", Number: time, Default: "0", Doc: "The time from a failure until replay begins."},
+	{Name: "restart_delay", Number: &Range{Units: time.Units, Max: limits.Time, IsLimit: true}, Default: "0", Doc: "The time from a failure until replay begins."},
 	{Name: "deadline", Number: positiveTime, Doc: "The time that a replay should take, from which recovery costs are derived."},
 	{Name: "max_slowdown", Number: share, Default: "1", Doc: "A limit on each shared server's slowdown during a recovery."},
 }}

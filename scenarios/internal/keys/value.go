@@ -29,7 +29,7 @@ func (v Value) Len() int {
 	return len(v.Node.Items)
 }
 
-// Items goes through a list.
+// Items goes through a list, or a map with any keys.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
 		for i := range v.Len() {

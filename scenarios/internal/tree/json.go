@@ -2,7 +2,6 @@ package tree
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/streamsim/streamsim/internal/limits"
@@ -102,14 +101,4 @@ func (w *jsonWalker) quoted() string {
 	var s string
 	_ = json.Unmarshal([]byte(literal), &s) // valid, as the whole is
 	return s
-}
-
-// jsonFault explains why source is not JSON.
-func jsonFault(source string) error {
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal([]byte(source), new(json.RawMessage)); !errors.As(err, &syntax) {
-		return &Error{Cause: "not valid JSON"}
-	}
-	line := 1 + strings.Count(source[:max(syntax.Offset-1, 0)], "\n")
-	return &Error{line, "not valid JSON: " + syntax.Error()}
 }

@@ -18,10 +18,10 @@ func parseYAML(source string) (*Node, error) {
 	for _, mark := range []string{",", "[", "{", "- ", "-\n", "? ", "?\n", ":\n"} {
 		marks += strings.Count(source, mark)
 	}
-	if max(marks, strings.Count(source, ": ")) > limits.Values {
+	if max(marks, strings.Count(source, ":")) > limits.Values {
 		return nil, tooManyValues(0)
 	}
-	loader, err := yaml.NewLoader(strings.NewReader(source))
+	loader, err := yaml.NewLoader(strings.NewReader(markStart(source)))
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +43,23 @@ func parseYAML(source string) (*Node, error) {
 			root = next
 		}
 	}
+}
+
+// markStart puts "---" before a document that is one pair of brackets. The library
+// would otherwise hold every token, at four times the memory, in case it is a key.
+func markStart(source string) string {
+	start := 0
+	for line := range strings.Lines(source) {
+		switch content := strings.TrimSpace(line); {
+		case content == "" || content == "---" || content[0] == '#':
+			start += len(line)
+		case content[0] == '{' || content[0] == '[':
+			return source[:start] + "--- " + source[start:]
+		default:
+			return source
+		}
+	}
+	return source
 }
 
 // converter shares the node of an anchor among its aliases, and counts it for each.
@@ -166,35 +183,4 @@ func merge(n *Node, sources []*Node) error {
 		}
 	}
 	return nil
-}
-
-func yamlFault(source string, err error) error {
-	var fault *yaml.LoadError
-	if !errors.As(err, &fault) {
-		return &Error{Cause: "not valid YAML: " + err.Error()}
-	}
-	line := fault.Mark.Line
-	if line == 0 && fault.Mark.Index > 0 {
-		line = 1 + strings.Count(source[:min(fault.Mark.Index, len(source))], "\n")
-	}
-	if strings.Contains(fault.Message, "exceeded max depth") {
-		return tooDeep(line)
-	}
-	cause := "not valid YAML: " + text.Shorten(fault.Message, 200)
-	if begun := fault.ContextMark.Line; begun != 0 && begun != line {
-		cause += fmt.Sprintf(", %s that begins on line %d", fault.ContextMsg, begun)
-	}
-	if indent := indentOf(source, line); strings.Contains(indent, "\t") {
-		cause += "; indent with spaces, not tabs"
-	}
-	return &Error{line, cause}
-}
-
-func indentOf(source string, line int) string {
-	for content := range strings.Lines(source) {
-		if line--; line == 0 {
-			return strings.TrimSuffix(content, strings.TrimLeft(content, " \t"))
-		}
-	}
-	return ""
 }
