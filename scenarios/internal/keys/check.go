@@ -96,7 +96,7 @@ func (c *Checker) check(at step, n *tree.Node, k *Key) {
 		}
 	default:
 		found := map[tree.Kind]string{tree.Scalar: strconv.Quote(text.Shorten(n.Text, 40)), tree.List: "a list", tree.Map: "a map of keys"}
-		c.fault(n, fmt.Sprintf("expected %s, not %s", k.forms(), found[n.Kind]))
+		c.fault(n, fmt.Sprintf("expected %s, not %s", k.Forms(), found[n.Kind]))
 	}
 	c.path = c.path[:len(c.path)-1]
 }
@@ -107,7 +107,7 @@ func (c *Checker) null(n *tree.Node, k *Key, inList bool) {
 	case (inList || k.Required) && n.Text != "" && k.Text != 0 && k.Text != Arrows:
 		c.fault(n, fmt.Sprintf("%s means no value; for a service of that name, write %q in quotes", n.Text, n.Text))
 	case inList, k.Required, n.Text == "" && k.Text != Free && (k.TakesOnlyScalars() || k.Choices != nil):
-		c.fault(n, "the value is missing; expected "+k.forms())
+		c.fault(n, "the value is missing; expected "+k.Forms())
 	}
 }
 
@@ -128,7 +128,7 @@ func (c *Checker) fields(n *tree.Node, k *Key) {
 	}
 	for _, field := range k.Fields {
 		if field.Required && !misspelt && n.Get(field.Name) == nil {
-			c.fault(n, fmt.Sprintf("the key %q is missing; it takes %s", field.Name, field.forms()))
+			c.fault(n, fmt.Sprintf("the key %q is missing; it takes %s", field.Name, field.Forms()))
 		}
 	}
 }

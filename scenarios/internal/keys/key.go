@@ -132,14 +132,17 @@ func fold(s string) string {
 	return folded
 }
 
-// forms says in words what k takes.
-func (k *Key) forms() string {
+// Forms says in words what k takes.
+func (k *Key) Forms() string {
 	forms := slices.Clone(k.Choices)
+	if k.Number != nil {
+		forms = append(forms, k.Number.form())
+	}
 	for _, form := range []struct {
 		taken bool
 		name  string
 	}{
-		{k.Number != nil, "a number"}, {k.Text == Arrows, `"A -> B"`}, {k.Text == Free, "text"},
+		{k.Text == Arrows, `"A -> B"`}, {k.Text == Free, "text"},
 		{k.Text > Free && k.Text != Arrows, "a name"}, {k.Item != nil, "a list"}, {k.Fields != nil || k.Open, "a map of keys"},
 	} {
 		if form.taken {
@@ -150,6 +153,25 @@ func (k *Key) forms() string {
 		return strings.Join(forms[:last], ", ") + " or " + forms[last]
 	}
 	return forms[0]
+}
+
+func (r *Range) form() string {
+	form := "a number"
+	switch {
+	case r.Share:
+		return "a percentage or a whole number"
+	case r.Whole:
+		form = "a whole number"
+	case len(r.Units) == 1:
+		form = r.Units[0].String()
+	}
+	if r.Positive {
+		form += " above 0"
+	}
+	if r.Max > 0 && !r.IsLimit {
+		form += fmt.Sprintf(" up to %g", r.Max)
+	}
+	return form
 }
 
 // refusal says why the range does not take q, which was written as s; "" if it does.

@@ -21,7 +21,7 @@ func count(limit float64) *Range {
 // Root is a whole scenario file.
 var Root = &Key{Doc: "A streamsim scenario.", Fields: []*Key{
 	{Name: "$schema", Text: Free, Doc: "Where an editor finds the JSON Schema; it changes no result."},
-	{Name: "version", Number: &Range{Whole: true, Positive: true, Max: 1}, Default: "1", Doc: "The version of the file format."},
+	{Name: "version", Number: &Range{Whole: true, Positive: true, Max: 1, IsLimit: true}, Default: "1", Doc: "The version of the file format; 1 is the only one."},
 	{Name: "name", Text: Free, Doc: "The title in reports; without it, the file's name."},
 	{Name: "units", Choices: []string{"seconds"}, Doc: "Says that plain numbers are seconds and bytes, as any number with a unit does."},
 	platform, input,

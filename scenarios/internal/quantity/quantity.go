@@ -94,7 +94,7 @@ func split(s string) (w written, err error) {
 	case rest == "":
 	case rest == "%":
 		w.scale, w.percent = big.NewRat(1, 100), true
-	case strings.ContainsAny(rest[:1], "0123456789,.'_+-:"):
+	case strings.ContainsAny(rest[:1], "0123456789,.'_+-:x"):
 		return w, notANumber(s)
 	default:
 		if w.scale, w.dimension, err = parseUnit(rest); err != nil {
