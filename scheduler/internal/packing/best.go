@@ -10,6 +10,7 @@ import (
 const (
 	quickProof  = 5e6
 	longProof   = 1e8
+	quickSearch = 2e7
 	leastSearch = 2.5e8
 	mostSearch  = 5e8
 	perService  = 2.5e5
@@ -18,8 +19,18 @@ const (
 // Minimise improves a placement and its lower bound until they meet or the effort
 // is spent. It tries harder while maxServers, unless 0, is unmet but not ruled out.
 func (p *Problem) Minimise(ctx context.Context, best model.Placement, bound, maxServers int) (model.Placement, int) {
+	if len(best) > bound {
+		// A server's costliest service caps its load, so costly ones do best together.
+		if other := p.construct(ctx, byFalling(p.cost, byFalling(p.load, p.all())), p.fullest); len(other) <= len(best) {
+			best = other
+		}
+	}
 	steps := min(leastSearch+perService*len(p.load), mostSearch)
 	best, bound = p.solve(ctx, best, bound, quickProof)
+	if len(p.load) <= mostRelaxed {
+		best = p.improve(ctx, best, bound, quickSearch)
+		bound = p.relaxedBound(ctx, best, bound, longProof)
+	}
 	best = p.improve(ctx, best, bound, steps)
 	best, bound = p.solve(ctx, best, bound, longProof)
 	if maxServers >= bound {

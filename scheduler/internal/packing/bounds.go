@@ -57,11 +57,7 @@ func (f *fluid) pour(p *Problem, s int) {
 		return
 	}
 	f.servers++
-	if p.kept > 0 {
-		f.free += min(p.capacity, (1-p.cost[s])/p.kept)
-	} else {
-		f.free += p.capacity
-	}
+	f.free += p.mostLoad(p.cost[s])
 }
 
 // binBound bounds the bins of size 1 that the sizes need, by the dual feasible

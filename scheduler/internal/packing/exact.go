@@ -111,15 +111,6 @@ func (e *exact) place(left uint64, servers int) bool {
 	return false
 }
 
-// share is what service s needs while the costliest upstream set replays; it adds
-// up to at most 1 on a server. A service without load may sit where no limit binds.
-func (e *exact) share(s int) float64 {
-	if e.load[s] == 0 {
-		return 0
-	}
-	return e.core[s] + e.kept*e.load[s]
-}
-
 // fill tries the ways to complete server c, which holds taken, from the candidates.
 func (e *exact) fill(f *filling, c *server, taken, candidates uint64) bool {
 	load, share := c.load, 0.0

@@ -84,6 +84,14 @@ func (p *Problem) room(load float64) float64 {
 	return 1 - p.kept*load
 }
 
+// mostLoad gives the load that a server with the given recovery cost can bear.
+func (p *Problem) mostLoad(recoveryCost float64) float64 {
+	if p.kept <= 0 {
+		return p.capacity
+	}
+	return min(p.capacity, max(0, 1-recoveryCost)/p.kept)
+}
+
 func (p *Problem) fits(c *server, s int) bool {
 	load := c.load + p.load[s]
 	if load > p.capacity {
@@ -91,6 +99,15 @@ func (p *Problem) fits(c *server, s int) bool {
 	}
 	room := p.room(load)
 	return c.tally.Cost()+p.cost[s] <= room || p.sets.With(&c.tally, s, room) <= room
+}
+
+// share is what service s needs while the costliest upstream set replays; it adds
+// up to at most 1 on a server. A service without load may sit where no limit binds.
+func (p *Problem) share(s int) float64 {
+	if p.load[s] == 0 {
+		return 0
+	}
+	return p.core[s] + p.kept*p.load[s]
 }
 
 // all lists the services.
