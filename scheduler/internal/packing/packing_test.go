@@ -111,7 +111,7 @@ func (in *instance) oneEach() model.Placement {
 
 func TestAgainstBruteForce(t *testing.T) {
 	const runs = 1500
-	var boundIsShort, searchIsShort int
+	var boundIsShort, relaxationIsShort, searchIsShort int
 	for seed := range uint64(runs) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		in := draw(t, r, 1+r.IntN(10))
@@ -121,6 +121,11 @@ func TestAgainstBruteForce(t *testing.T) {
 			t.Fatalf("seed %d: the bound is %d and the optimum %d", seed, bound, want)
 		} else if bound < want {
 			boundIsShort++
+		}
+		if relaxed := p.relaxedBound(t.Context(), in.oneEach(), 1, longProof); relaxed > want || relaxed < bound {
+			t.Fatalf("seed %d: the linear program gives %d, outside %d to %d", seed, relaxed, bound, want)
+		} else if relaxed < want {
+			relaxationIsShort++
 		}
 		if got, proven := p.solve(t.Context(), in.oneEach(), 1, longProof); !in.isValid(got) || len(got) != want || proven != want {
 			t.Fatalf("seed %d: the exact search gives %v and proves %d; the optimum is %d", seed, got, proven, want)
@@ -134,9 +139,9 @@ func TestAgainstBruteForce(t *testing.T) {
 			searchIsShort++
 		}
 	}
-	t.Logf("of %d, the bound is short on %d and the local search on %d", runs, boundIsShort, searchIsShort)
-	if boundIsShort == 0 || boundIsShort > runs/8 || searchIsShort > runs/100 {
-		t.Error("the bound or the local search is too weak, or the exact search was never needed")
+	t.Logf("of %d, the bound is short on %d, the linear program on %d and the local search on %d", runs, boundIsShort, relaxationIsShort, searchIsShort)
+	if boundIsShort == 0 || boundIsShort > runs/8 || max(relaxationIsShort, searchIsShort) > runs/100 {
+		t.Error("a bound or the local search is too weak, or the exact search was never needed")
 	}
 }
 
