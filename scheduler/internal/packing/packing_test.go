@@ -1,6 +1,7 @@
 package packing
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -61,9 +62,8 @@ func draw(t *testing.T, r *rand.Rand, n int) *instance {
 	return in
 }
 
-// allows is the slides' definition, with no shortcuts.
-func (in *instance) allows(services []int) bool {
-	load, worst := 0, 0
+// figures is the slides' definition of W and Δ, with no shortcuts.
+func (in *instance) figures(services []int) (load, worst int) {
 	for _, s := range services {
 		load += in.load[s]
 	}
@@ -76,6 +76,11 @@ func (in *instance) allows(services []int) bool {
 		}
 		worst = max(worst, cost)
 	}
+	return load, worst
+}
+
+func (in *instance) allows(services []int) bool {
+	load, worst := in.figures(services)
 	return load <= in.maxLoad && (load == 0 || 100*(load+worst-100) <= in.maxSlowdown*load)
 }
 
@@ -161,24 +166,44 @@ func TestEveryPlacementMeetsBothLimits(t *testing.T) {
 	}
 }
 
-// The constructions keep their servers sorted and stop early; this does neither.
-func TestBestFitIsBestFit(t *testing.T) {
-	for seed := range uint64(40) {
-		r := rand.New(rand.NewPCG(seed, 3))
-		in := draw(t, r, 5+r.IntN(150))
-		got := in.problem.BestFit(t.Context())
-		hosts, _ := got.Hosts(in.analysis.Graph())
-		placed, loads := make([][]int, len(got)), make([]int, len(got))
-		for _, s := range byFalling(in.problem.load, in.problem.all()) {
-			chosen := hosts[s]
-			for c, services := range placed {
-				isBetter := loads[c] > loads[chosen] || len(services) > 0 && len(placed[chosen]) == 0
-				if isBetter && in.allows(append(slices.Clone(services), s)) {
-					t.Fatalf("seed %d: service %d went to server %d, and fits the fuller %d", seed, s, chosen, c)
+// checkRule places the services again in order, and fails if one of them could have
+// gone to an open server with a lower score.
+func (in *instance) checkRule(t *testing.T, got model.Placement, order []int, score func(load, cost int) int) {
+	t.Helper()
+	hosts, _ := got.Hosts(in.analysis.Graph())
+	placed := make([][]int, len(got))
+	for _, s := range order {
+		chosen := hosts[s]
+		placed[chosen] = append(placed[chosen], s)
+		for c, services := range placed {
+			with := append(slices.Clone(services), s)
+			if c == chosen || len(services) == 0 || !in.allows(with) {
+				continue
+			}
+			if len(placed[chosen]) == 1 || score(in.figures(with)) < score(in.figures(placed[chosen])) {
+				t.Fatalf("service %d went to server %d, and server %d was better", s, chosen, c)
+			}
+		}
+	}
+}
+
+func TestConstructionsFollowTheirRules(t *testing.T) {
+	for seed := range uint64(30) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(seed, 3))
+			in := draw(t, r, 5+r.IntN(100))
+			p, sets := in.problem, in.analysis.DependentSets()
+			in.checkRule(t, p.BestFit(t.Context()), byFalling(p.load, p.all()), func(load, _ int) int { return -load })
+			var order []int
+			for size := range len(in.load) + 1 {
+				for _, set := range sets {
+					if len(set) == size {
+						order = append(order, byFalling(p.load, set)...)
+					}
 				}
 			}
-			placed[chosen], loads[chosen] = append(placed[chosen], s), loads[chosen]+in.load[s]
-		}
+			in.checkRule(t, p.BySets(t.Context(), sets), order, func(load, cost int) int { return 1000*cost - load })
+		})
 	}
 }
 
