@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func (a *app) readAll(ctx context.Context, path string) (name string, content []
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	if content, err = io.ReadAll(io.LimitReader(file, limits.FileBytes+1)); err != nil {
-		return "", nil, fmt.Errorf("cannot read %s: %w", name, err)
+		return "", nil, fmt.Errorf("cannot read %s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	}
 	return name, content, nil
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/streamsim/streamsim/internal/text"
 )
 
 // readServiceTable takes a table alone as a topology. Its edges, if any, are in the column of inputs.
@@ -29,11 +27,10 @@ func readServiceTable(t *topology, content string, o Options) {
 			inputs = commaList(strings.NewReplacer(";", ",", "|", ",", "\n", ",").Replace(inputs[0]))
 		}
 		for _, name := range inputs {
-			if from := t.lookUp(d, name, r.line); from != nil || !slices.Contains(emptyValues, strings.ToLower(name)) {
-				if from == nil {
-					from = t.find(name, r.line)
-				}
+			if from := t.lookUp(d, name, r.line); from != nil {
 				t.link(from, t.services[i], "", r.line)
+			} else if !slices.Contains(emptyValues, strings.ToLower(name)) {
+				t.failUnknown(name, r.line)
 			}
 		}
 	}
@@ -62,9 +59,9 @@ func (t *topology) applyCosts(o Options) {
 		}
 	}
 	withoutRow := t.names(func(s *service) bool { return lineOf[s] == 0 })
-	const mostHints = 100
+	const mostComparisons = 1_000_000
 	for i, name := range unmatched {
-		if unmatched[i] = quoted(name); i < mostHints {
+		if unmatched[i] = quoted(name); i*len(withoutRow) < mostComparisons {
 			unmatched[i] = withHint(name, withoutRow)
 		}
 	}
@@ -116,7 +113,7 @@ func (t *topology) withoutTotal(rows []row) []row {
 		}
 	}
 	if strings.Contains(name, "total") && len(t.services) == 0 {
-		t.warn("the row %s on line %d does not sum the others, so it is taken for a service", quoted(text.Shorten(last.cells[nameColumn], 40)), last.line)
+		t.warn("the row %s on line %d does not sum the others, so it is taken for a service", quoted(last.cells[nameColumn]), last.line)
 	}
 	return rows
 }

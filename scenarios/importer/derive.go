@@ -131,7 +131,7 @@ func (t *topology) settleOpenEdges() {
 	}
 }
 
-// graph has the model check the scenario, so that what import writes is known to load.
+// graph expands the topology, or gives nil after a fault.
 func (t *topology) graph() *model.Graph {
 	w := model.Workflow{InputSize: new(0.0)}
 	if t.inputSize != nil {

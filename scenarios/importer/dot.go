@@ -46,7 +46,16 @@ func (a dotAttributes) with(list []*ast.Attr) dotAttributes {
 	return a
 }
 
-type dotDefaults struct{ node, edge dotAttributes }
+// dotScope is what surrounds a statement.
+type dotScope struct {
+	node, edge dotAttributes // defaults
+	subgraphs  []*dotSubgraph
+}
+
+type dotSubgraph struct {
+	members []*service
+	has     map[*service]bool
+}
 
 // dotReader walks the syntax tree itself, since gonum's decoder drops some edges to subgraphs.
 type dotReader struct {
@@ -56,7 +65,7 @@ type dotReader struct {
 	nodes     map[*service]dotAttributes
 	arcs      map[*edge][]dotAttributes
 	arcCount  int
-	subgraphs map[string][]*service
+	subgraphs map[string]*dotSubgraph
 }
 
 func readDOT(t *topology, content string, _ Options) {
@@ -79,9 +88,9 @@ func readDOT(t *topology, content string, _ Options) {
 		t.title = dotText(graph.ID)
 		d := dotReader{
 			topology: t, content: content, strict: graph.Strict,
-			nodes: map[*service]dotAttributes{}, arcs: map[*edge][]dotAttributes{}, subgraphs: map[string][]*service{},
+			nodes: map[*service]dotAttributes{}, arcs: map[*edge][]dotAttributes{}, subgraphs: map[string]*dotSubgraph{},
 		}
-		d.walk(graph.Stmts, dotDefaults{}, 0)
+		d.walk(graph.Stmts, dotScope{})
 		d.chooseUnits()
 		d.readNodes()
 		d.readEdges()
@@ -103,69 +112,75 @@ func mendDOT(found string) string {
 	return found
 }
 
-// walk gives the nodes that the statements mention.
-func (d *dotReader) walk(statements []ast.Stmt, defaults dotDefaults, depth int) []*service {
-	if depth > limits.Nesting {
+func (d *dotReader) walk(statements []ast.Stmt, scope dotScope) {
+	if len(scope.subgraphs) > limits.Nesting {
 		d.fail(0, "subgraphs are nested past the limit of %d levels", limits.Nesting)
-		return nil
 	}
-	var members []*service
 	for _, statement := range statements {
 		if d.err != nil {
-			return nil
+			return
 		}
 		switch s := statement.(type) {
 		case *ast.NodeStmt:
-			node := d.vertex(s.Node, defaults, depth)[0]
-			d.nodes[node], members = d.nodes[node].with(s.Attrs), append(members, node)
+			node := d.node(s.Node, scope)
+			d.nodes[node] = d.nodes[node].with(s.Attrs)
 		case *ast.Subgraph:
-			members = append(members, d.vertex(s, defaults, depth)...)
+			d.vertex(s, scope)
 		case *ast.EdgeStmt:
-			tails := d.vertex(s.From, defaults, depth)
+			tails, attributes := d.vertex(s.From, scope), scope.edge.with(s.Attrs)
 			for next := s.To; next != nil; next = next.To {
-				heads := d.vertex(next.Vertex, defaults, depth)
-				d.join(tails, heads, defaults.edge.with(s.Attrs))
-				members, tails = append(members, tails...), heads
+				heads := d.vertex(next.Vertex, scope)
+				d.join(tails, heads, attributes)
+				tails = heads
 			}
-			members = append(members, tails...)
 		case *ast.AttrStmt:
-			if s.Kind == ast.NodeKind {
-				defaults.node = defaults.node.with(s.Attrs)
-			} else if s.Kind == ast.EdgeKind {
-				defaults.edge = defaults.edge.with(s.Attrs)
+			switch s.Kind {
+			case ast.NodeKind:
+				scope.node = scope.node.with(s.Attrs)
+			case ast.EdgeKind:
+				scope.edge = scope.edge.with(s.Attrs)
+			case ast.GraphKind: // its size is that of the drawing
 			}
 		}
 	}
-	return members
 }
 
-func (d *dotReader) vertex(v ast.Vertex, defaults dotDefaults, depth int) []*service {
-	if node, isNode := v.(*ast.Node); isNode {
-		s := d.byID[dotText(node.ID)]
-		if s == nil {
-			s = d.add(dotText(node.ID), "", 0)
-			d.nodes[s] = defaults.node
-		}
-		return []*service{s}
+// node declares a node where it is first mentioned.
+func (d *dotReader) node(n *ast.Node, scope dotScope) *service {
+	s := d.byID[dotText(n.ID)]
+	if s == nil {
+		s = d.add(dotText(n.ID), "", 0)
+		d.nodes[s] = scope.node
 	}
-	subgraph := v.(*ast.Subgraph)
-	id, found := dotText(subgraph.ID), d.walk(subgraph.Stmts, defaults, depth+1)
-	var members []*service
-	seen := map[*service]bool{}
-	for _, s := range append(d.subgraphs[id], found...) {
-		if !seen[s] {
-			seen[s], members = true, append(members, s)
+	for _, subgraph := range scope.subgraphs {
+		if !subgraph.has[s] {
+			subgraph.has[s], subgraph.members = true, append(subgraph.members, s)
 		}
 	}
-	if id != "" { // a named subgraph may be opened again
-		d.subgraphs[id] = members
+	return s
+}
+
+// vertex gives the nodes at one end of an edge.
+func (d *dotReader) vertex(v ast.Vertex, scope dotScope) []*service {
+	written, isSubgraph := v.(*ast.Subgraph)
+	if !isSubgraph {
+		return []*service{d.node(v.(*ast.Node), scope)}
 	}
-	return members
+	id := dotText(written.ID)
+	if id == "" || d.subgraphs[id] == nil { // a named subgraph may be opened again
+		d.subgraphs[id] = &dotSubgraph{has: map[*service]bool{}}
+	}
+	subgraph := d.subgraphs[id]
+	scope.subgraphs = append(scope.subgraphs, subgraph)
+	d.walk(written.Stmts, scope)
+	return subgraph.members
 }
 
 func (d *dotReader) join(tails, heads []*service, a dotAttributes) {
 	if d.arcCount += len(tails) * len(heads); d.arcCount > limits.Edges {
 		d.fail(0, "the file is past the limit of %d edges", limits.Edges)
+	}
+	if d.err != nil || len(heads) == 0 {
 		return
 	}
 	for _, tail := range tails {

@@ -19,13 +19,20 @@ var (
 )
 
 func isFlink(content string) bool {
-	return isFlinkJSON(content) || strings.Contains(content, "Execution Plan") && flinkEmbedded.MatchString(content)
+	return isFlinkJSON(content) || findFlinkPlan(content) != nil
+}
+
+func findFlinkPlan(content string) []int {
+	if !strings.Contains(content, "Execution Plan") {
+		return nil
+	}
+	return flinkEmbedded.FindStringSubmatchIndex(content)
 }
 
 // readFlink takes an execution plan, or the REST answer to /jobs/:id or /jobs/:id/plan.
 func readFlink(t *topology, content string, _ Options) {
 	t.origin, t.stream = "a Flink plan", true
-	if at := flinkEmbedded.FindStringSubmatchIndex(content); at != nil {
+	if at := findFlinkPlan(content); at != nil {
 		content = strings.Repeat("\n", strings.Count(content[:at[2]], "\n")) + content[at[2]:at[3]]
 	}
 	root := t.parse(content)

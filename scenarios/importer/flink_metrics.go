@@ -2,6 +2,7 @@ package importer
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/streamsim/streamsim/model"
@@ -103,7 +104,7 @@ func shareFlinkBytes(t *topology, read, written map[*service]*float64) {
 		sending[s], receiving[s] = &port{s.out, written[s], len(s.out)}, &port{s.in, read[s], len(s.in)}
 		senders, receivers = append(senders, sending[s]), append(receivers, receiving[s])
 	}
-	queue := append(senders[:len(senders):len(senders)], receivers...)
+	queue := slices.Concat(senders, receivers)
 	settle := func(p *port, guessed bool) {
 		traffic := max(*p.left, 0) / float64(p.unknown)
 		for _, e := range p.edges {
@@ -121,8 +122,9 @@ func shareFlinkBytes(t *topology, read, written map[*service]*float64) {
 			}
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		if p := queue[i]; p.left != nil && p.unknown == 1 {
+	for len(queue) > 0 {
+		p := queue[0]
+		if queue = queue[1:]; p.left != nil && p.unknown == 1 {
 			settle(p, false)
 		}
 	}

@@ -13,12 +13,21 @@ import (
 )
 
 var (
-	fluxKey      = regexp.MustCompile(`(?m)^ *"?(spouts|bolts|streams|includes|topologySource)"? *:`)
 	fluxProperty = regexp.MustCompile(`\$\{([\w.-]+)\}`)
 	fluxKeys     = []string{"name", "config", "components", "spouts", "bolts", "streams", "includes", "topologySource", "workerHooks"}
 	// The types that divide a stream about evenly; ALL and GLOBAL do not.
 	fluxShuffles = []string{"SHUFFLE", "LOCAL_OR_SHUFFLE", "FIELDS", "NONE", "DIRECT", "CUSTOM"}
 )
+
+func isFlux(content string) bool {
+	for line := range strings.Lines(content) {
+		key, _, found := strings.Cut(line, ":")
+		if found && slices.Contains([]string{"spouts", "bolts", "includes", "topologySource"}, strings.Trim(key, ` "'`)) {
+			return true
+		}
+	}
+	return false
+}
 
 // fluxFile is the main file of a Storm Flux topology, or one that it includes.
 type fluxFile struct {

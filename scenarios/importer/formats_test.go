@@ -72,7 +72,7 @@ source-right -> Map-1 shuffle size=10000
 Map-1 -> Map-2 shuffle size=40000`
 	plan := sample(t, "plan.json")
 	for _, content := range []string{
-		plan, `{"plan": ` + plan + "}", "== Abstract Syntax Tree ==\nLogicalUnion\n\n== Physical Execution Plan ==\n" + plan + "\n1 row in set\n",
+		plan, "// saved in May\n" + plan, `{"plan": ` + plan + "}", "== Abstract Syntax Tree ==\nLogicalUnion\n\n== Physical Execution Plan ==\n" + plan + "\n1 row in set\n",
 	} {
 		mustImport(t, content, Options{}).wantGraph(t, want)
 	}
@@ -200,4 +200,14 @@ t1 -> t3 size=30`
 	for _, content := range []string{flat, older, strings.NewReplacer("1.3", "1.2", "tasks", "jobs").Replace(older)} {
 		mustImport(t, content, Options{}).wantGraph(t, want)
 	}
+}
+
+// Where a source's counters are unknown, a stated rate is today's, and must not scale what was measured.
+func TestAStatedRateFillsInForAnUnmeasuredSource(t *testing.T) {
+	job := strings.Replace(sample(t, "job.json"), `"write-records": 1000000`, `"write-records-complete": false`, 1)
+	services := mustImport(t, job, Options{Rate: "2010/s"}).Workflow.Services
+	if source, match := *services[0].Work, *services[2].Work; source != 0.02 || match != 0.12 {
+		t.Errorf("work %g and %g", source, match)
+	}
+	wantError(t, job, Options{Rate: "5/s"}, "below the 10 records a second")
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/streamsim/streamsim/internal/limits"
 	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/scenarios"
 	"github.com/streamsim/streamsim/scenarios/internal/charset"
 	"github.com/streamsim/streamsim/scenarios/internal/quantity"
 )
@@ -51,8 +53,8 @@ type format struct {
 var formats = []format{
 	{"wfformat", jsonWithKey("schemaVersion|workflow"), readWfFormat},
 	{"flink", isFlink, readFlink},
-	{"kafka-streams", kafkaHeader.MatchString, readKafkaStreams},
-	{"storm-flux", fluxKey.MatchString, readFlux},
+	{"kafka-streams", isKafkaStreams, readKafkaStreams},
+	{"storm-flux", isFlux, readFlux},
 	{"dot", dotHeader.MatchString, readDOT},
 	{"table", isTable, readServiceTable},
 }
@@ -85,7 +87,14 @@ func Import(file string, content []byte, o Options) (*Imported, error) {
 			return nil, t.err
 		}
 	}
-	return &Imported{YAML: t.yaml(), JSON: t.document(false).JSON(), Warnings: t.warnings}, nil
+	plain := t.document(false).JSON()
+	// Extreme numbers can pass a scenario's limits only once they are multiplied out.
+	if _, err := scenarios.Read("scenario", bytes.NewReader(plain)); err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		t.fail(0, "what it gives would not load: %s", first)
+		return nil, t.err
+	}
+	return &Imported{YAML: t.yaml(), JSON: plain, Warnings: t.warnings}, nil
 }
 
 // amounts are the options in seconds and bytes; zero means not given.
@@ -176,6 +185,6 @@ func (t *topology) read(raw []byte, o Options) {
 func jsonWithKey(keys string) func(string) bool {
 	key := regexp.MustCompile(`"(` + keys + `)"\s*:`)
 	return func(content string) bool {
-		return strings.HasPrefix(strings.TrimSpace(content), "{") && key.MatchString(content)
+		return strings.HasPrefix(strings.TrimSpace(withoutOpeningComments(content)), "{") && key.MatchString(content)
 	}
 }

@@ -16,16 +16,21 @@ var (
 	kafkaList    = regexp.MustCompile(`^\[[\w., -]*\]$`)
 )
 
+func isKafkaStreams(content string) bool {
+	return strings.Contains(content, "Sub-topology:") && kafkaHeader.MatchString(content)
+}
+
 // kafkaReader reads the text of Topology.describe(), in its old and new layout.
 type kafkaReader struct {
 	*topology
-	current *service
-	arrows  []kafkaLink
-	sources []kafkaEnd
-	sinks   []kafkaEnd
-	fed     []*service // processors and sinks
-	stores  map[string]int
-	shared  []string // stores that several processors use
+	current  *service
+	arrows   []kafkaLink
+	sources  []kafkaEnd
+	sinks    []kafkaEnd
+	fed      []*service // processors and sinks
+	stores   map[string]int
+	patterns int
+	shared   []string // stores that several processors use
 }
 
 type kafkaLink struct {
@@ -145,6 +150,10 @@ func (k *kafkaReader) joinTopics() {
 func (k *kafkaReader) topicsOf(source kafkaEnd, written []string) []string {
 	if kafkaList.MatchString(source.topics) || kafkaList.MatchString("["+source.topics+"]") {
 		return commaList(strings.Trim(source.topics, "[]"))
+	}
+	const mostPatterns = 1000 // each is tried on every topic
+	if k.patterns++; k.patterns > mostPatterns {
+		k.fail(source.line, "the file is past the limit of %d topic patterns", mostPatterns)
 	}
 	pattern, err := regexp.Compile("^(?:" + source.topics + ")$")
 	if err != nil {

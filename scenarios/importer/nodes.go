@@ -2,13 +2,23 @@ package importer
 
 import (
 	"errors"
+	"regexp"
+	"strings"
 
 	"github.com/streamsim/streamsim/scenarios/internal/tree"
 )
 
+var openingComments = regexp.MustCompile(`^(\s*(//|#).*\n)+`)
+
+// withoutOpeningComments blanks the notes that people put above JSON, and keeps the lines' numbers.
+func withoutOpeningComments(content string) string {
+	comments := openingComments.FindString(content)
+	return strings.Repeat("\n", strings.Count(comments, "\n")) + content[len(comments):]
+}
+
 // parse reads YAML or JSON. After a fault it gives an empty map.
 func (t *topology) parse(content string) *tree.Node {
-	root, err := tree.Parse(content)
+	root, err := tree.Parse(withoutOpeningComments(content))
 	if fault, located := errors.AsType[*tree.Error](err); located {
 		t.fail(fault.Line, "%s", fault.Cause)
 	} else if err != nil {

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/streamsim/streamsim/model"
@@ -28,8 +27,14 @@ func (t *topology) deriveStream(given amounts) {
 		t.checkpointInterval = setting{placeholderInterval, true}
 	}
 	perDataSet := t.states(work, inputSize, outputSize)
-	t.slice = cmp.Or(given.slice, t.chooseSlice(perDataSet))
+	t.slice = given.slice
+	if t.slice == 0 && perDataSet {
+		t.slice = usualSlice // so that a table's numbers mean the same in a job of any size
+	} else if t.slice == 0 {
+		t.slice = t.chooseSlice()
+	}
 	t.period.value = t.slice
+	t.warnOfIgnoredCells()
 	f := flow{topology: t, scale: 1, sent: map[*service]float64{}}
 	f.rateSources(given.rate)
 	for _, s := range t.order {
@@ -39,10 +44,22 @@ func (t *topology) deriveStream(given amounts) {
 		t.warn("the table's work and sizes count for one data set, which is %s of the stream (%s records in); cost and record_size count for one record",
 			timeText(t.slice), countText(t.recordsASlice))
 	}
-	if g := t.graph(); g != nil {
-		t.fitPeriod(g, given)
+	g := t.graph()
+	if g == nil {
+		return
 	}
+	t.fitPeriod(g, given)
 	t.duration = rounded(checkpointsInRun * max(t.checkpointInterval.value, t.period.value))
+	if operations := float64(len(g.Ops())) * t.duration / t.period.value; operations > 10*operationBudget {
+		t.warn("a run takes %s million operations; a longer --slice or a shorter simulation.duration makes it quicker", countText(operations/1e6))
+	}
+}
+
+func (t *topology) warnOfIgnoredCells() {
+	t.warnOf(t.names(func(s *service) bool {
+		return s.has(recordRate) && (len(s.in) > 0 || s.measured.recordsIn != nil) || s.has(selectivity) && s.measured.recordsOut != nil
+	}), "rates are measured, or follow from the inputs, so the table's rate or selectivity is ignored for %s")
+	t.warnOf(t.names(func(s *service) bool { return s.has(inputSize) && len(s.in) > 0 }), "only entries receive from outside, so input_size is ignored for %s")
 }
 
 func (t *topology) settleGroupings() {
@@ -60,14 +77,10 @@ func (t *topology) settleGroupings() {
 }
 
 // chooseSlice takes a small part of the checkpoint interval, and a larger one for a
-// job with so many instances that its run would be slow. Numbers that a table gives
-// for each data set must not change their meaning with the size of the job.
-func (t *topology) chooseSlice(fixed bool) float64 {
+// job with so many instances that its run would be slow.
+func (t *topology) chooseSlice() float64 {
 	interval := t.checkpointInterval.value
 	slice := min(usualSlice, powerOfTenBelow(interval/10))
-	if fixed {
-		return usualSlice
-	}
 	operations := 0.0
 	for _, s := range t.services {
 		operations += s.instances()
@@ -87,22 +100,25 @@ func (t *topology) chooseSlice(fixed bool) float64 {
 
 // fitPeriod slows a placeholder rate down to one that the job can take, and warns if a real one is too fast.
 func (t *topology) fitPeriod(g *model.Graph, given amounts) {
+	const fullest = 0.9
 	bound, bottleneck := g.PeriodBound()
 	guessed := t.names(func(s *service) bool { return s.guessed[recordRate] })
-	nothingKnown := !slices.ContainsFunc(t.services, func(s *service) bool {
+	t.period.guessed = guessed != nil && given.rate == 0
+	isTimed := func(s *service) bool {
 		return s.measured.busy != nil || len(s.in) == 0 && !s.unfed && !s.guessed[recordRate]
-	})
+	}
 	switch load := bound / t.slice; {
-	case load > 0.9 && nothingKnown && guessed != nil && given.slice == 0:
-		t.period.value = 10 * powerOfTenBelow(bound/0.9)
+	case load > fullest && t.period.guessed && given.slice == 0 && !slices.ContainsFunc(t.services, isTimed):
+		t.period.value = 10 * powerOfTenBelow(bound/fullest)
 		if t.checkpointInterval.guessed {
 			t.checkpointInterval.value = rounded(placeholderInterval / usualSlice * t.period.value)
 		}
 	case load > 1:
 		t.warn("%s needs %s%% of a server's time or link at this rate, so the job cannot keep up", g.Name(bottleneck), countText(100*load))
 	}
-	t.period.guessed = guessed != nil
-	t.warnOf(guessed, "placeholder rate (%s records a second each; state it with --rate) for %s", countText(placeholderRate*t.slice/t.period.value))
+	if t.period.guessed {
+		t.warnOf(guessed, "placeholder rate (%s records a second each; state it with --rate) for %s", countText(placeholderRate*t.slice/t.period.value))
+	}
 }
 
 // flow follows records from the sources down.
@@ -112,46 +128,37 @@ type flow struct {
 	sent  map[*service]float64 // records a second
 }
 
-// rateSources gives each source its rate. A stated total keeps the sources' proportions.
+// rateSources gives each source its rate. A stated total is shared by the sources
+// that have none; if all have one, the whole job is scaled to it.
 func (f *flow) rateSources(stated float64) {
-	f.warnOf(f.names(func(s *service) bool {
-		return s.has(recordRate) && (len(s.in) > 0 || s.measured.recordsIn != nil) || s.has(selectivity) && s.measured.recordsOut != nil
-	}), "rates are measured, or follow from the inputs, so the table's rate or selectivity is ignored for %s")
-	f.warnOf(f.names(func(s *service) bool { return s.has(inputSize) && len(s.in) > 0 }), "only entries receive from outside, so input_size is ignored for %s")
-	total := 0.0
-	var sources []*service
+	known := 0.0
+	var unknown []*service
 	for _, s := range f.services {
-		if len(s.in) > 0 {
-			continue
+		switch rate := cmp.Or(s.measured.recordsIn, s.numbers[recordRate]); {
+		case len(s.in) > 0:
+		case rate == nil && !s.unfed:
+			unknown = append(unknown, s)
+		default:
+			s.numbers[recordRate] = cmp.Or(rate, new(0.0))
+			known += *s.numbers[recordRate]
 		}
-		s.numbers[recordRate] = cmp.Or(s.measured.recordsIn, s.numbers[recordRate])
-		if s.unfed && !s.has(recordRate) {
-			s.numbers[recordRate] = new(0.0)
-		}
-		total, sources = total+s.orGuess(recordRate, placeholderRate), append(sources, s)
 	}
-	if stated == 0 {
-		f.recordsASlice = total * f.slice
-		return
+	total := cmp.Or(stated, known+placeholderRate*float64(len(unknown)))
+	f.recordsASlice = total * f.slice
+	for _, s := range unknown {
+		s.orGuess(recordRate, (total-known)/float64(len(unknown)))
+		s.guessed[recordRate] = stated == 0 || len(unknown) > 1
 	}
-	if total == 0 {
+	switch {
+	case stated == 0:
+	case unknown == nil && known == 0:
 		f.fail(0, "the job has read no records, so it cannot be scaled to a rate")
-		return
-	}
-	f.scale, f.recordsASlice = stated/total, stated*f.slice
-	var guessed []string
-	for _, s := range sources {
-		if s.guessed[recordRate] {
-			guessed = append(guessed, s.name)
-		}
-		// A vertex that is a whole job counts no records; its busy time is at the stated rate.
-		if len(sources) == 1 && s.guessed[recordRate] && s.measured.busy != nil {
-			f.scale, s.numbers[recordRate] = 1, &stated
-		}
-		s.guessed[recordRate] = false
-	}
-	if len(guessed) > 0 && len(sources) > 1 {
-		f.warnOf(guessed, `the part of the rate that each source takes is a placeholder (a table's column "rate" states it) for %s`)
+	case unknown == nil:
+		f.scale = stated / known
+	case stated < known:
+		f.fail(0, "the rate is below the %s records a second of the sources that have their own", countText(known))
+	case len(unknown) > 1:
+		f.warnOf(f.names(func(s *service) bool { return s.guessed[recordRate] }), `placeholder rate (equal parts of the stated one; a table's column "rate" gives each its own) for %s`)
 	}
 }
 
@@ -163,30 +170,38 @@ func (f *flow) derive(s *service) {
 	} else if f.sent[s] = received * valueOr(s.numbers[selectivity], 1); len(s.out) > 0 {
 		s.orGuess(selectivity, 1)
 	}
-	inSlice := func(perSecond float64) *float64 { return new(rounded(perSecond * f.scale * f.slice)) }
-	s.remark = countText(*inSlice(received)) + " records"
+	s.remark = countText(*f.inSlice(received)) + " records"
 	switch {
 	case s.has(work):
 	case s.has(cost):
-		s.numbers[work] = inSlice(*s.numbers[cost] * received)
+		s.numbers[work] = f.inSlice(*s.numbers[cost] * received)
 	case s.measured.busy != nil:
-		s.numbers[work] = inSlice(*s.measured.busy)
+		s.numbers[work] = f.inSlice(*s.measured.busy)
 	default:
-		s.orGuess(work, math.Min(*inSlice(placeholderCost * received), rounded(s.instances()*f.slice/4)))
+		s.orGuess(work, min(*f.inSlice(placeholderCost * received), rounded(s.instances()*f.slice/4)))
 	}
-	bytesOf := func(records float64) *float64 {
-		if !s.has(recordSize) && s.measured.recordSize != nil {
-			return inSlice(records * *s.measured.recordSize)
-		}
-		return inSlice(records * s.orGuess(recordSize, placeholderRecordSize))
-	}
+	f.deriveSizes(s, received)
+	s.numbers[cost], s.numbers[selectivity], s.numbers[recordSize], s.numbers[recordRate] = nil, nil, nil, nil
+}
+
+func (f *flow) inSlice(perSecond float64) *float64 {
+	return new(rounded(perSecond * f.scale * f.slice))
+}
+
+func (f *flow) deriveSizes(s *service, received float64) {
 	sizeStated := s.has(recordSize)
+	bytesOf := func(records float64) *float64 {
+		if !sizeStated && s.measured.recordSize != nil {
+			return f.inSlice(records * *s.measured.recordSize)
+		}
+		return f.inSlice(records * s.orGuess(recordSize, placeholderRecordSize))
+	}
 	for _, e := range s.out {
 		switch {
 		case s.has(outputSize):
 			e.size, e.guessed = s.numbers[outputSize], false
 		case e.traffic != nil && !sizeStated:
-			e.size = inSlice(*e.traffic)
+			e.size = f.inSlice(*e.traffic)
 		default:
 			e.size, e.traffic = bytesOf(f.sent[s]*float64(e.streams)), nil
 			e.guessed = s.guessed[recordSize] || s.guessed[selectivity]
@@ -202,9 +217,8 @@ func (f *flow) derive(s *service) {
 	} else if !s.has(outputSize) {
 		s.numbers[outputSize] = bytesOf(f.sent[s])
 		s.guessed[outputSize] = !sizeStated
-		s.guessed[selectivity] = sizeStated && !s.has(selectivity)
+		s.guessed[selectivity] = sizeStated && !s.has(selectivity) && s.measured.recordsOut == nil
 	}
-	s.numbers[cost], s.numbers[selectivity], s.numbers[recordSize], s.numbers[recordRate] = nil, nil, nil, nil
 }
 
 // received gives the records a second that all instances of a service handle together.

@@ -157,14 +157,19 @@ func (t *topology) find(id string, line int) *service {
 	if s := t.byID[id]; s != nil {
 		return s
 	}
-	if t.err == nil {
-		ids := make([]string, len(t.services))
-		for i, s := range t.services {
-			ids[i] = s.id
-		}
-		t.fail(line, "%s", text.Unknown("name", id, ids))
-	}
+	t.failUnknown(id, line)
 	return &service{}
+}
+
+func (t *topology) failUnknown(id string, line int) {
+	if t.err != nil {
+		return
+	}
+	ids := make([]string, len(t.services))
+	for i, s := range t.services {
+		ids[i] = s.id
+	}
+	t.fail(line, "%s", text.Unknown("name", id, ids))
 }
 
 // link adds an edge. A scenario takes one edge between two services, so a second is merged into the first.

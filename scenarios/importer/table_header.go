@@ -1,0 +1,130 @@
+package importer
+
+import (
+	"encoding/csv"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/scenarios/internal/quantity"
+)
+
+// The columns that hold text; the others are the figures.
+const (
+	nameColumn figure = figureCount + iota
+	labelColumn
+	inputsColumn
+	// These name the service where no earlier one does.
+	serviceColumn
+	idColumn
+	columnCount
+)
+
+// headings are the words that a column may be known by, without spaces or marks.
+var headings = [columnCount][]string{
+	work:          {"work", "runtime"},
+	cost:          {"cost", "costperrecord", "timeperrecord"},
+	selectivity:   {"selectivity"},
+	inputSize:     {"inputsize"},
+	outputSize:    {"outputsize"},
+	parallelism:   {"parallelism", "instances"},
+	recoveryCost:  {"recoverycost"},
+	recordSize:    {"recordsize"},
+	recordRate:    {"rate", "inputrate", "recordrate"},
+	nameColumn:    {"name", "servicename", "operatorname", "taskname"},
+	serviceColumn: {"service", "operator", "task", "vertex", "component", "node", "stage", "step"},
+	labelColumn:   {"label"},
+	inputsColumn:  {"inputs", "parents", "predecessors", "upstream", "after", "dependson"},
+	idColumn:      {"id"},
+}
+
+var (
+	bracketedUnit   = regexp.MustCompile(`^(.*?)\s*[(\[]\s*(?:in )?(.*?)\s*[)\]]$`)
+	trailingUnit    = regexp.MustCompile(`^(.*?)(?:[\s_,/]+in)?[\s_,/]+([^\s_,]+)$`)
+	spaceAfterQuote = regexp.MustCompile(`(?m)" +([,;\t|]|$)`)
+)
+
+// parseHeading finds the column and the unit in a heading such as "Output size (kB)" or "work_ms".
+func parseHeading(heading string) (f figure, unit string, known bool) {
+	heading = strings.Join(strings.Fields(norm.NFKC.String(heading)), " ")
+	readings := [][]string{bracketedUnit.FindStringSubmatch(heading), {heading, heading, ""}}
+	if parts := trailingUnit.FindStringSubmatch(heading); parts != nil && isUnit(parts[2]) {
+		readings = append(readings, parts)
+	}
+	for _, parts := range readings {
+		for f, names := range headings {
+			if parts != nil && slices.Contains(names, strings.Join(words(parts[1]), "")) {
+				if strings.HasSuffix(heading, "%") {
+					return figure(f), "%", true
+				}
+				return figure(f), parts[2], true
+			}
+		}
+	}
+	return 0, "", false
+}
+
+// isUnit includes a unit that may mean bytes or bits, so that a cell gets that message.
+func isUnit(s string) bool {
+	if s == "" || strings.ContainsAny(s, "0123456789") {
+		return false
+	}
+	_, err := quantity.Parse("1 " + cleanUnit(strings.ToUpper(s)))
+	_, errAsWritten := quantity.Parse("1 " + cleanUnit(s))
+	return err == nil || errAsWritten == nil
+}
+
+// closeQuotes drops spaces after a closing quote, which encoding/csv takes for a fault.
+func closeQuotes(content string) string { return spaceAfterQuote.ReplaceAllString(content, `"$1`) }
+
+func newCSV(content string, separator rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(content))
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	return r
+}
+
+// findHeader gives where the first row begins that names the services and one
+// more known column, under any separator. What stands above it is a title.
+func findHeader(content string) (offset int, separator rune, found bool) {
+	const mostTitleLines, longestHeader = 200, 1 << 14
+	for range mostTitleLines {
+		for _, separator := range ",;\t|" {
+			if cells, err := newCSV(content[offset:min(len(content), offset+longestHeader)], separator).Read(); err == nil && isHeader(cells) {
+				return offset, separator, true
+			}
+		}
+		end := strings.IndexByte(content[offset:], '\n')
+		if end < 0 {
+			break
+		}
+		offset += end + 1
+	}
+	return 0, 0, false
+}
+
+func isHeader(cells []string) bool {
+	var named, more bool
+	for _, cell := range cells {
+		if f, _, known := parseHeading(text.Shorten(cell, 100)); known {
+			isData := f < figureCount || f == inputsColumn
+			named, more = named || !isData, more || isData
+		}
+	}
+	return named && more
+}
+
+func isTable(content string) bool {
+	_, _, found := findHeader(closeQuotes(content))
+	return found
+}
+
+func columnKeys() []string {
+	keys := []string{"inputs"}
+	for _, f := range figures {
+		keys = append(keys, f.key)
+	}
+	return keys
+}
