@@ -119,12 +119,13 @@ func (t *topology) writeQuestions(out *strings.Builder) {
 ## Share servers, as few as meet those limits; "streamsim allocate" counts them.
 # allocation: {max_load: 90%%}
 
-## Fail a server just before a checkpoint, the worst moment; "streamsim resilience" tries every service.
-# failures: [{server_of: %s, at: %s}]
+## Fail a service just before a checkpoint, the worst moment. Its neighbours starve or block meanwhile;
+## "streamsim resilience" tries every service, and finds the simulation.reserve that prevents it.
+# failures: [{service: %s, at: %s}]
 
 ## Compare checkpoint intervals with "streamsim sweep".
 # sweep: {vary: {recovery.checkpoint_interval: [%s, %s, %s]}}
-`, time(interval/100), time(interval/10), time(2*interval), word("", firstInstance(busiest)).Flow(), time(max(4*interval-period, period)),
+`, time(interval/100), time(interval/10), time(2*interval), word("", firstInstance(busiest)).Flow(), time(max(2*interval-period, period)),
 		time(interval/3), time(interval), time(2*interval))
 }
 

@@ -13,7 +13,9 @@ const (
 	placeholderBandwidth = 10e9 / 8 // bytes a second
 	placeholderFlops     = 10e9     // a second
 	// operationBudget keeps a first run to a few seconds.
-	operationBudget = 2e6
+	operationBudget = 5e6
+	// fewestDataSets is enough for a steady run to show that it has settled.
+	fewestDataSets = 60
 )
 
 var unlimited = math.Inf(1)
@@ -98,7 +100,7 @@ func (t *topology) deriveTaskGraph(given amounts) {
 		t.period.value = 1 / given.rate
 	}
 	if g := t.graph(); g != nil {
-		t.dataSets = int(min(max(powerOfTenBelow(operationBudget/float64(len(g.Ops()))), 10), 1000))
+		t.dataSets = int(min(max(powerOfTenBelow(operationBudget/float64(len(g.Ops()))), fewestDataSets), 1000))
 	}
 }
 

@@ -175,6 +175,9 @@ a -> bc size=3
 bc -> d size=2`)
 	r.wantWarnings(t, "placeholder work .* for d$")
 
+	mustImport(t, "digraph { subgraph s { a } subgraph s { {b} a } -> c }", Options{}).
+		wantGraph(t, "\na work=1 out=0\nb work=1 out=0\nc work=1 out=0\na -> c\nb -> c")
+
 	// Graphviz's own weight guides the layout, and is no size.
 	mustImport(t, "digraph { a -> b [weight=8] }", Options{}).wantGraph(t, "\na work=1 out=0\nb work=1 out=0\na -> b")
 }

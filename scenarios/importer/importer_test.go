@@ -197,6 +197,7 @@ func TestRefusals(t *testing.T) {
 		{plan, Options{Format: "dot"}, "in:1: not valid DOT"},
 		{plan, Options{Rate: "5ms"}, `rate: "5ms" is not a rate`},
 		{plan, Options{Slice: "0"}, "above 0"},
+		{plan, Options{Slice: "1e-200"}, "past the limit of 1000000000000"},
 		{plan[:200], Options{}, "not valid JSON"},
 		{strings.ReplaceAll(plan, `"parallelism": 2`, `"parallelism": 5000`), Options{}, "past the limit of 5000000 transfers"},
 		{strings.Replace(plan, `"parallelism": 2`, `"parallelism": 1.5`, 1), Options{}, "in:3: the parallelism is 1.5"},

@@ -49,7 +49,7 @@ func (t *topology) deriveStream(given amounts) {
 		return
 	}
 	t.fitPeriod(g, given)
-	t.duration = rounded(checkpointsInRun * max(t.checkpointInterval.value, t.period.value))
+	t.duration = rounded(max(checkpointsInRun*t.checkpointInterval.value, fewestDataSets*t.period.value))
 	if operations := float64(len(g.Ops())) * t.duration / t.period.value; operations > 10*operationBudget {
 		t.warn("a run takes %s million operations; a longer --slice or a shorter simulation.duration makes it quicker", countText(operations/1e6))
 	}
