@@ -46,6 +46,7 @@ func drawFront(dir string, _ *drawing, r *scenarios.FrontResult) error {
 		c.Level = &chart.Rule{Value: slices.Min(latencyBounds)}
 	}
 	if len(r.Front) == 1 {
+		c.X.Zero, c.Y.Zero = true, true
 		c.Note = "There is no trade-off: one plan has both the least period and the least latency found."
 	}
 	return page.Draw(dir, []page.Picture{{Name: "front", Figure: c}})

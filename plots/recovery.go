@@ -85,9 +85,10 @@ func viewRecovery(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigu
 		first, last = max(first, delivered.times[0]), min(last, delivered.times[len(delivered.times)-1])
 	}
 	length += leastLatency(r.Simulated)
-	// Steps hold whole periods, and one begins at the failure.
-	const steps = 100
-	view.Step = period * math.Ceil(1.4*length/steps/period)
+	// Steps hold whole periods, several if they can, since deliveries come in bursts. One begins at the failure.
+	const fewestSteps, mostSteps, several = 25, 100, 8
+	periods := 1.4 * length / period
+	view.Step = period * math.Ceil(max(periods/mostSteps, min(several, periods/fewestSteps)))
 	view.Begin = -view.Step * math.Floor(min(0.2*length, max(0, f.At-first))/view.Step)
 	for t := f.At + view.Begin; t+view.Step <= min(f.At+1.2*length, last) && t+view.Step > t; t += view.Step {
 		for i, run := range runs {
@@ -135,7 +136,7 @@ func failAlone(ctx context.Context, r *scenarios.RunResult, f sim.FailureFigures
 func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 	style := units.Style{InSeconds: r.InSeconds}
 	c := chart.XY{
-		Title: "Throughput through the failure of " + v.Service,
+		Title: "Throughput through " + failureName(r.Simulated, v.Service, v.At),
 		Empty: "There is nothing to draw: the run ends too soon after the failure.",
 		X:     chart.Axis{Label: "Time since the failure", Unit: chart.Time(r.InSeconds), Tight: true},
 		Y:     throughputAxis(r),
@@ -155,7 +156,7 @@ func (v *recoveryView) picture(r *scenarios.RunResult) page.Picture {
 		recoveries = append(recoveries, strings.TrimSpace(recovery+" "+series.Name))
 		halts = append(halts, strings.TrimSpace(brief(style, curve.Halt)+" "+series.Name))
 	}
-	c.Note = fmt.Sprintf("Recovery time: %s. Halt: %s.", strings.Join(recoveries, ", "), strings.Join(halts, ", "))
+	c.Note = fmt.Sprintf("Recovery time: %s. Halt: %s. Means over steps of %s.", strings.Join(recoveries, ", "), strings.Join(halts, ", "), brief(style, v.Step))
 	for _, why := range v.Missing {
 		c.Note += " A curve is missing: " + why + "."
 		c.Empty = "There is nothing to draw: " + why + "."

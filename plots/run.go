@@ -16,6 +16,7 @@ import (
 	"github.com/streamsim/streamsim/plots/internal/chart"
 	"github.com/streamsim/streamsim/plots/internal/page"
 	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/sim"
 )
 
 const nothingDelivered = "There is nothing to draw: no data set was delivered."
@@ -50,7 +51,7 @@ func runPictures(d *drawing, r *scenarios.RunResult) []page.Picture {
 		})
 	}
 	if f, found := tellingFailure(r.Simulated.Failures); found && d.FailureSchedule != nil {
-		title := fmt.Sprintf("Operations around the failure of %s at %s", f.Service, units.Style{InSeconds: r.InSeconds}.Time(f.At))
+		title := fmt.Sprintf("Operations around %s at %s", failureName(r.Simulated, f.Service, f.At), units.Style{InSeconds: r.InSeconds}.Time(f.At))
 		pictures = append(pictures, page.Picture{
 			Name: "gantt-failure", Caption: "One failure and its replay. A break in the axis skips the time between.",
 			Figure: d.FailureSchedule.gantt(title, timeAxis(r.Header, "Time since the failure"), "the failure"),
@@ -80,6 +81,20 @@ func removeStale(dir string, kept []page.Picture) error {
 		}
 	}
 	return nil
+}
+
+// failureName counts the services that fail at the same instant, as those of one server do.
+func failureName(r *sim.Result, service string, at float64) string {
+	name, others := "the failure of "+service, 0
+	for _, f := range r.Failures {
+		if f.At == at && f.Service != service {
+			others++
+		}
+	}
+	if others > 0 {
+		name += " and " + units.Count(others, "other")
+	}
+	return name
 }
 
 func timeAxis(h scenarios.Header, label string) chart.Axis {

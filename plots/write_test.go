@@ -124,8 +124,10 @@ func TestRedrawRefusesWhatItCannotRead(t *testing.T) {
 
 func TestRunsWithLittleToShowStillDraw(t *testing.T) {
 	for name, settings := range map[string][]string{
-		"one data set":        {"simulation.datasets=1"},
-		"no time at all":      {"input.size=0"},
+		"one data set":   {"simulation.datasets=1"},
+		"no time at all": {"input.size=0"},
+		"stall": {"platform.ports=one", "platform.execution=outorder", "simulation.buffer=1", "plan.claimed_period=5", `operations=[{to: A, begin: 0, end: 1},
+			{service: A, begin: 11, end: 13}, {from: A, to: B, begin: 23, end: 24}, {service: B, begin: 24, end: 27}, {from: B, begin: 27, end: 28}]`},
 		"huge times":          {"services.A.cost=3e40"},
 		"tiny times":          {"input.size=1e-30"},
 		"failure at time 0":   {"failures=[{service: A, at: 0}]"},
@@ -135,7 +137,9 @@ func TestRunsWithLittleToShowStillDraw(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, r := simulated(t, pair, settings...)
-			runTables(r)
+			if problems := runTables(r)[0]; (len(problems.Rows) > 0) != (name == "stall") {
+				t.Errorf("the report's problems are %v", problems.Rows)
+			}
 			for _, picture := range runPictures(observed(t, r), r) {
 				svg := must(chart.SVG(picture.Figure))
 				if err := xml.Unmarshal(svg, new(struct{})); err != nil || strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {

@@ -80,7 +80,7 @@ func (n Network) geometry(p *pen, layout layered.Layout) geometry {
 			height = 24
 		}
 	}
-	width += 10
+	width += 13
 	across := geometry{named: true, width: width, height: height, layerGap: 24, pitch: height + 9}
 	down := geometry{downwards: true, named: true, width: width, height: height, layerGap: 17, pitch: width + 9}
 	if len(n.Edges) > 2*len(n.Nodes) {
@@ -187,10 +187,10 @@ func (p *pen) node(n Node, b box, named bool) {
 	p.outline(border, b.corners()...)
 	at := b.middle()
 	if n.Detail != "" {
-		p.text(p.fit(n.Detail, detailText, b.width()-9), detailText, point{at.x, at.y - 5.5})
+		p.text(p.fit(n.Detail, detailText, b.width()-12), detailText, point{at.x, at.y - 5.5})
 		at.y += 4
 	}
-	p.text(p.fit(n.Name, smallText, b.width()-9), smallText.aligned(centre), at)
+	p.text(p.fit(n.Name, smallText, b.width()-12), smallText.aligned(centre), at)
 }
 
 func (p *pen) dot(n Node, b box) {

@@ -157,6 +157,8 @@ func (c XY) scales(p *pen, xs, ys extent, width float64) (x, y scale) {
 	}
 	if xs.flat() {
 		xs.add(0, 2*xs.high)
+	} else if c.labelled() {
+		xs.high += 0.2 * (xs.high - xs.low) // room for the last label
 	}
 	ticks := int(width / 45)
 	if xs.high-xs.low < 1e-3*xs.largest() && !c.X.Zero {
