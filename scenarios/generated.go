@@ -14,9 +14,6 @@ import (
 // that settings and checks treat them as any others. It gives nil after a fault.
 func expandGenerate(c *keys.Checker, root *tree.Node) *tree.Node {
 	v := keys.Value{Node: root, Key: keys.Root}.Field("generate")
-	if v.Node == nil {
-		return root
-	}
 	faults := len(c.Faults)
 	c.Check("generate", v.Node, v.Key)
 	for _, key := range []string{"services", "edges", "precedence"} {

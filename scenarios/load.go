@@ -103,14 +103,15 @@ func (s *Scenario) Source() (content []byte, settings []string) {
 // scenario, that one's sweep need not be read again.
 func (src *source) read(earlier *Scenario) (*Scenario, error) {
 	var c keys.Checker
-	root := src.resolve(&c)
+	root, generated := src.resolve(&c)
 	if root == nil {
 		return nil, src.refusal(c.Faults)
 	}
 	c.Names = keys.NamesOf(root.Get("services"))
 	c.Check("", root, keys.Root)
-	var sweep sweepReader
-	if earlier != nil && root.Get("sweep") == earlier.source.resolved.Get("sweep") {
+	sweep := sweepReader{generated: generated}
+	mayChangeSweep := func(setting string) bool { return strings.Contains(setting, "sweep") }
+	if earlier != nil && !slices.ContainsFunc(src.settings[len(earlier.source.settings):], mayChangeSweep) {
 		sweep.result = earlier.Sweep
 	} else {
 		sweep.read(&c, root)
@@ -131,7 +132,7 @@ func (src *source) read(earlier *Scenario) (*Scenario, error) {
 
 // resolve makes the settings and expands generate. It gives nil if what it
 // found leaves nothing worth checking.
-func (src *source) resolve(c *keys.Checker) *tree.Node {
+func (src *source) resolve(c *keys.Checker) (root *tree.Node, generated bool) {
 	var ofGenerate, others []setting.Setting
 	for i, written := range src.settings {
 		switch s, err := setting.Parse(written, i+1); {
@@ -143,17 +144,19 @@ func (src *source) resolve(c *keys.Checker) *tree.Node {
 			others = append(others, s)
 		}
 	}
-	root := expandGenerate(c, apply(c, src.root, ofGenerate))
-	if root == nil {
-		return nil
+	root = apply(c, src.root, ofGenerate)
+	if generated = root.Get("generate").Stated(); generated {
+		if root = expandGenerate(c, root); root == nil {
+			return nil, false
+		}
 	}
 	root = apply(c, root, others)
 	// The keys of another version would only bury the one message that helps.
 	if version := (keys.Value{Node: root, Key: keys.Root}).Field("version"); version.Stated() && version.Number() != 1 {
 		c.Add(version.Node, "unknown version %s; this streamsim reads version 1", text.Shorten(version.Node.Flow(), 40))
-		return nil
+		return nil, false
 	}
-	return root
+	return root, generated
 }
 
 func apply(c *keys.Checker, root *tree.Node, settings []setting.Setting) *tree.Node {

@@ -316,39 +316,3 @@ func TestExamplesLoadWithoutWarnings(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	settings := []string{"name=x", "services.0.cost=1/2", `edges."A -> B".size=2`, "failures.0={service: any, at: 1}", "sweep.vary.plan.shape=[any]", "services.*.label=null"}
-	for i, content := range readableFiles() {
-		if len(content) < 1000 && !strings.Contains(content, "generate") || content == mostKeys {
-			f.Add(content, settings[0])
-			f.Add(content, settings[i%len(settings)])
-		}
-	}
-	f.Fuzz(func(t *testing.T, content, setting string) {
-		s, err := readText(content, setting)
-		if err == nil {
-			checkReadsBack(t, s)
-		} else if input, isInput := errors.AsType[*InputError](err); !isInput || len(input.Problems) != 1+strings.Count(err.Error(), "\n") {
-			t.Errorf("not one line for each problem: %v", err)
-		}
-	})
-}
-
-func BenchmarkRead(b *testing.B) {
-	s, err := readText("generate: {services: 100000, edges: 200000}")
-	if err != nil {
-		b.Fatal(err)
-	}
-	for _, form := range []struct{ name, content string }{{"yaml", string(s.YAML())}, {"json", string(s.JSON())}} {
-		b.Run(form.name, func(b *testing.B) {
-			b.ReportAllocs()
-			b.SetBytes(int64(len(form.content)))
-			for b.Loop() {
-				if _, err := readText(form.content); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

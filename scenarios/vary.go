@@ -19,9 +19,10 @@ type sweepReader struct {
 	result       *Sweep
 	firstPoint   []setting.Setting
 
-	root  *tree.Node
-	cases [][]setting.Setting
-	axes  []setting.Path
+	generated bool // the file's services come from generate
+	root      *tree.Node
+	cases     [][]setting.Setting
+	axes      []setting.Path
 }
 
 // read adds its faults to c.
@@ -87,6 +88,8 @@ func (r *sweepReader) readPath(where string, entry *tree.Node) (setting.Path, bo
 		r.Add(entry, "%s: %s: %v", where, text.Shorten(entry.Key, 80), err)
 	case path.Section() == "sweep" || path.Section() == "version":
 		r.Add(entry, "%s: a sweep cannot change %s", where, path.Section())
+	case path.Section() == "generate" && !r.generated:
+		r.Add(entry, "%s: %s needs a generate key in the file, in place of services and edges; generate: {} will do", where, path)
 	default:
 		return path, true
 	}

@@ -61,6 +61,7 @@ func TestRefusedSweeps(t *testing.T) {
 		"cases: {x: {platform.ports: two}}":                           `sweep.cases.x: platform.ports: unknown value "two"`,
 		"cases: {x: [platform.ports]}":                                "a map of settings",
 		"cases: {x: {services.C.cost: 1}}":                            `unknown service "C"`,
+		"vary: {generate.seed: [1, 2]}":                               "needs a generate key",
 		"repeats: 0":                                                  "must be above 0",
 	} {
 		_, err := readText(twoServices + "sweep: {" + sweep + "}")

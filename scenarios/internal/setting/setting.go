@@ -157,7 +157,7 @@ func joinDotted(segments []segment, first int, open *keys.Key) []segment {
 		first++
 	}
 	if len(segments) <= first+1 || strings.Contains(segments[first].name, ".") {
-		return segments[:min(len(segments), first+2)]
+		return segments
 	}
 	return append(segments[:first:first], segment{name: Path{segments: segments[first:]}.String()})
 }
