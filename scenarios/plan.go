@@ -153,8 +153,14 @@ func (s *Scenario) planFigures(r *scheduler.Result) *PlanFigures {
 	if r.PeriodExact != "" {
 		figures.PeriodExact = &r.PeriodExact
 	}
+	if figures.ProvenBound = r.PeriodBound; r.Objective == scheduler.Latency {
+		figures.ProvenBound = r.LatencyBound
+	}
 	if s.ChooseGraph {
 		figures.Choice = &GraphChoice{AsGiven: r.AsGiven, BestChain: r.BestChain}
+	} else {
+		figures.PeriodBound, _ = g.PeriodBound()
+		figures.LatencyBound = g.LatencyBound()
 	}
 	if !r.WithinLimits {
 		figures.Problems = append(figures.Problems, s.missedLimits(figures))

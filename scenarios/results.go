@@ -37,10 +37,11 @@ type PlanFigures struct {
 	Period       float64 `json:"period"`
 	PeriodExact  *string `json:"period_exact"`
 	Latency      float64 `json:"latency"`
-	PeriodBound  float64 `json:"period_bound"`
+	PeriodBound  float64 `json:"period_bound"` // by formula for a given graph; over all graphs for a chosen one
 	LatencyBound float64 `json:"latency_bound"`
-	Gap          float64 `json:"gap"`     // of the objective to its bound, as a share of the objective
-	Binding      string  `json:"binding"` // what keeps the objective from being lower
+	ProvenBound  float64 `json:"proven_bound"` // on the objective, with all that the search has proven
+	Gap          float64 `json:"gap"`          // 1 − ProvenBound / objective
+	Binding      string  `json:"binding"`      // what keeps the objective from being lower
 
 	WithinLimits     bool `json:"within_limits"`     // it meets max_period and max_latency
 	LimitsImpossible bool `json:"limits_impossible"` // it is proven that no plan does

@@ -46,7 +46,8 @@ func planNotes(plan *scenarios.PlanFigures, style units.Style) []string {
 	case plan.Optimal:
 		notes = append(notes, fmt.Sprintf("The plan's %s is proven optimal.", plan.Objective))
 	default:
-		notes = append(notes, fmt.Sprintf("The plan's %s is not proven optimal: its gap to the bound is %s.", plan.Objective, units.Percent(plan.Gap)))
+		notes = append(notes, fmt.Sprintf("The plan's %s is not proven optimal: none is below %s, which leaves a gap of %s.",
+			plan.Objective, style.ExactTime(plan.ProvenBound), units.Percent(plan.Gap)))
 	}
 	if plan.Binding != "" {
 		notes = append(notes, "What binds it: "+strings.TrimSuffix(plan.Binding, ".")+".")
@@ -79,7 +80,7 @@ func choiceNotes(plan *scenarios.PlanFigures, style units.Style) []string {
 		}
 		note := fmt.Sprintf("%s has %s %s", other.name, plan.Objective, style.ExactTime(*other.value))
 		if *other.value > chosen*(1+model.Tolerance) {
-			note += "; the choice gains " + units.Percent(1-chosen / *other.value)
+			note += "; the choice gains " + units.Percent(1 - chosen / *other.value)
 		}
 		notes = append(notes, note+".")
 	}
