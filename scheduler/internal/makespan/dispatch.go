@@ -24,6 +24,7 @@ type dispatcher struct {
 	ports    []portState
 	missing  []int32 // transfers that each service still waits for
 	begun    []bool
+	end      []float64
 	running  heap
 	touched  []int32
 	offers   []offer
@@ -45,21 +46,19 @@ type offer struct {
 func newDispatcher(s *shop) *dispatcher {
 	n := len(s.tasks)
 	d := &dispatcher{
-		shop: s, urgency: make([]float64, n), turn: make([]int32, n), begun: make([]bool, n), sequence: make([]int32, 0, n),
-		ports: make([]portState, 2*s.services), missing: make([]int32, s.services),
+		shop: s, urgency: make([]float64, n), turn: make([]int32, n), begun: make([]bool, n), end: make([]float64, n),
+		sequence: make([]int32, 0, n),
+		ports:    make([]portState, 2*s.services), missing: make([]int32, s.services),
 	}
 	room := make([]int32, 2*(n-s.services))
 	for port := range d.ports {
-		transfers := s.through(int32(port))
-		d.ports[port].waiting, room = room[:0:len(transfers)], room[len(transfers):]
-		for i, op := range transfers {
-			d.turn[op] += int32(i)
-		}
+		count := len(s.through(int32(port)))
+		d.ports[port].waiting, room = room[:0:count], room[count:]
 	}
 	for op := s.services; op < n; op++ {
 		d.urgency[op] = s.after(op)
-		if t := s.tasks[op]; t.from != model.Outside && t.to != model.Outside {
-			d.turn[op] %= int32(max(len(s.out(t.from)), len(s.in(t.to))))
+		if t := s.tasks[op]; t.isEdge() {
+			d.turn[op] = (t.from + t.to) % int32(max(len(s.out(t.from)), len(s.in(t.to))))
 		}
 	}
 	return d
@@ -71,10 +70,7 @@ func (d *dispatcher) run() float64 {
 	clear(d.begun)
 	for port := range d.ports {
 		p := &d.ports[port]
-		p.freeAt, p.load, p.waiting = 0, 0, p.waiting[:0]
-		for _, op := range d.through(int32(port)) {
-			p.load += d.tasks[op].length
-		}
+		p.freeAt, p.load, p.waiting = 0, d.load(int32(port)), p.waiting[:0]
 	}
 	for v := range int32(d.services) {
 		inputs := d.in(v)
@@ -121,19 +117,18 @@ func (d *dispatcher) finish(op int32) {
 // release makes a transfer wait for its ports, now that its data is there.
 func (d *dispatcher) release(op int32) {
 	t := d.tasks[op]
-	if t.length == 0 || t.from == model.Outside || t.to == model.Outside {
-		d.begin(op) // a transfer from or to outside has its port to itself
+	if !t.holdsPorts() {
+		d.begin(op)
 		return
 	}
-	for _, port := range [2]int32{t.outPort(), t.inPort()} {
+	for _, port := range t.ports() {
 		d.ports[port].waiting = append(d.ports[port].waiting, op)
+		d.touch(port)
 	}
-	d.touch(t.outPort())
-	d.touch(t.inPort())
 }
 
 func (d *dispatcher) touch(port int32) {
-	if port >= 0 && !d.ports[port].touched && len(d.ports[port].waiting) > 0 {
+	if !d.ports[port].touched && len(d.ports[port].waiting) > 0 {
 		d.ports[port].touched = true
 		d.touched = append(d.touched, port)
 	}
@@ -142,13 +137,13 @@ func (d *dispatcher) touch(port int32) {
 func (d *dispatcher) begin(op int32) {
 	t := d.tasks[op]
 	end := d.now + t.length
-	if t.holdsPorts() && t.from != model.Outside && t.to != model.Outside {
+	if t.holdsPorts() {
 		out, in := &d.ports[t.outPort()], &d.ports[t.inPort()]
 		end = max(d.now, out.freeAt, in.freeAt) + t.length
 		out.freeAt, out.load = end, out.load-t.length
 		in.freeAt, in.load = end, in.load-t.length
 	}
-	d.begun[op], d.sequence = true, append(d.sequence, op)
+	d.begun[op], d.end[op], d.sequence = true, end, append(d.sequence, op)
 	d.running.push(end, op)
 }
 

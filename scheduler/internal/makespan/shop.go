@@ -1,8 +1,8 @@
 package makespan
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/streamsim/streamsim/internal/fraction"
 	"github.com/streamsim/streamsim/model"
@@ -81,13 +81,20 @@ func (s *shop) in(service int32) []int {
 
 func (s *shop) out(service int32) []int { return s.mirror.in(service) }
 
-// Service v has the ports 2v, which receives, and 2v+1, which sends. The outside's
-// ports are negative, and are always free.
+// Service v has the ports 2v, which receives, and 2v+1, which sends.
 func (t task) inPort() int32  { return 2 * t.to }
 func (t task) outPort() int32 { return 2*t.from + 1 }
 
-// holdsPorts reports whether the task is a transfer that takes time.
-func (t task) holdsPorts() bool { return t.from != t.to && t.length > 0 }
+func (t task) ports() [2]int32 { return [2]int32{t.outPort(), t.inPort()} }
+
+// isEdge reports whether the task is a transfer between two services. Any other
+// transfer has its port to itself.
+func (t task) isEdge() bool {
+	return t.from != t.to && t.from != model.Outside && t.to != model.Outside
+}
+
+// holdsPorts reports whether the task can be in another's way.
+func (t task) holdsPorts() bool { return t.isEdge() && t.length > 0 }
 
 // through lists the transfers of a port, those of length zero included.
 func (s *shop) through(port int32) []int {
@@ -105,96 +112,37 @@ func (s *shop) after(op int) float64 {
 	return 0
 }
 
-// before is a lower bound on the begin of a transfer.
-func (s *shop) before(op int) float64 { return s.mirror.after(op) }
-
-// schedule is a forward schedule in ticks. It never changes once it is made.
-type schedule struct {
-	sequence []int32 // operations, in an order that respects the flow of data and each port's turns
-	slots    []model.Slot
-	latency  float64
+// rivals lists the transfers that take time on a port.
+func (s *shop) rivals(port int32) []int32 {
+	var list []int32
+	for _, op := range s.through(port) {
+		if s.tasks[op].holdsPorts() {
+			list = append(list, int32(op))
+		}
+	}
+	return list
 }
 
-// schedule runs each operation of a sequence as early as one-port links allow.
-// The sequence is in the shop's direction of time, and is copied.
-func (s *shop) schedule(sequence []int32) *schedule {
-	sequence = slices.Clone(sequence)
-	if s.backward {
-		slices.Reverse(sequence)
-		s = s.mirror
+// load is the time that a port's transfers take at full bandwidth.
+func (s *shop) load(port int32) float64 {
+	total := 0.0
+	for _, op := range s.through(port) {
+		total += s.tasks[op].length
 	}
-	made := &schedule{sequence: sequence, slots: make([]model.Slot, len(s.tasks))}
-	clocks := make([]struct{ inFree, received, outFree float64 }, s.services)
-	for _, op := range sequence {
-		t, begin := s.tasks[op], 0.0
-		switch {
-		case t.from == t.to:
-			begin = clocks[op].received
-		case t.from != model.Outside:
-			begin = made.slots[t.from].End
-		}
-		if t.holdsPorts() {
-			if t.from != model.Outside {
-				begin = max(begin, clocks[t.from].outFree)
-			}
-			if t.to != model.Outside {
-				begin = max(begin, clocks[t.to].inFree)
-				clocks[t.to].inFree = begin + t.length
-			}
-			if t.from != model.Outside {
-				clocks[t.from].outFree = begin + t.length
-			}
-		}
-		end := begin + t.length
-		if t.to != model.Outside {
-			clocks[t.to].received = max(clocks[t.to].received, end)
-		}
-		made.slots[op], made.latency = model.Slot{Begin: begin, End: end}, max(made.latency, end)
-	}
-	return made
+	return total
 }
 
-// criticalPath gives a chain of operations, from time 0 to the end, in which
-// each waits for the data or the port of the one before it.
-func (s *shop) criticalPath(plan *schedule) []int {
-	// Ports remember their last transfer, and services the last of their data.
-	cause := make([]int32, len(s.tasks)+3*s.services)
-	for i := range cause {
-		cause[i] = -1
-	}
-	lastOnPort, lastData := cause[len(s.tasks):], cause[len(s.tasks)+2*s.services:]
-	endOf := func(op int32) float64 {
-		if op < 0 {
-			return -1
-		}
-		return plan.slots[op].End
-	}
-	last := int32(-1)
-	for _, op := range plan.sequence {
-		t := s.tasks[op]
-		cause[op] = t.from
-		if t.from == t.to {
-			cause[op] = lastData[op]
-		} else if t.to != model.Outside && endOf(op) >= endOf(lastData[t.to]) {
-			lastData[t.to] = op
-		}
-		for _, port := range [2]int32{t.outPort(), t.inPort()} {
-			if port < 0 || !t.holdsPorts() {
-				continue
+// successors gives the operations that need the data of op.
+func (s *shop) successors(op int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		if t := s.tasks[op]; t.from == t.to {
+			for _, send := range s.out(op) {
+				if !yield(int32(send)) {
+					return
+				}
 			}
-			if other := lastOnPort[port]; endOf(other) > endOf(cause[op]) && endOf(other) <= plan.slots[op].Begin {
-				cause[op] = other
-			}
-			lastOnPort[port] = op
-		}
-		if endOf(op) >= endOf(last) {
-			last = op
+		} else if t.to != model.Outside {
+			yield(t.to)
 		}
 	}
-	var path []int
-	for op := last; op >= 0; op = cause[op] {
-		path = append(path, int(op))
-	}
-	slices.Reverse(path)
-	return path
 }
