@@ -85,6 +85,7 @@ Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 interrupted.`
 		a.planCommand(),
 		a.checkCommand(),
 		a.allocateCommand(),
+		a.resilienceCommand(),
 		a.importCommand(),
 		a.generateCommand(),
 		a.examplesCommand(),

@@ -61,29 +61,35 @@ func (p *Problem) periodBound(shape Shape) float64 {
 type stair struct{ time, size float64 }
 
 // latencyBound gives every service all the filters that could have delivered by
-// the time it begins, as if ports were never busy.
+// the time it begins, as if ports were never busy. Without precedence the quickest
+// filters deliver first. With it, each round delays the filters of the next.
 func (p *Problem) latencyBound() float64 {
-	stairs := p.stairs()
-	bound, delivered := 0.0, make([]float64, p.len())
-	for _, s := range p.order {
-		ready := 0.0
-		for _, parent := range p.before[s] {
-			ready = max(ready, delivered[parent])
+	const roundsUnderPrecedence = 6
+	stairs := p.stairs(p.afterReceive, func(stairs []stair, s int) float64 { return earliestDelivery(stairs, 0, p.afterReceive(s)) })
+	delivered := make([]float64, p.len())
+	for round := 1; ; round++ {
+		for _, s := range p.order {
+			ready := 0.0
+			for _, parent := range p.before[s] {
+				ready = max(ready, delivered[parent])
+			}
+			delivered[s] = max(delivered[s], earliestDelivery(stairs, ready, p.forced[s]*p.afterReceive(s)))
 		}
-		delivered[s] = earliestDelivery(stairs, ready, p.forced[s]*p.afterReceive(s))
-		bound = max(bound, delivered[s])
+		if len(p.precedence) == 0 || round == roundsUnderPrecedence {
+			return slices.Max(delivered)
+		}
+		stairs = p.stairs(func(s int) float64 { return delivered[s] }, func(_ []stair, s int) float64 { return delivered[s] })
 	}
-	return bound
 }
 
 func (p *Problem) afterReceive(s int) float64 { return p.work[s] + p.selectivity[s]*p.transfer }
 
-// stairs adds the filters from the quickest on, which is the order in which they
+// stairs adds the filters by a rising key, which must be the order in which they
 // can deliver. Merging a stair into the one before keeps the bound valid and the list short.
-func (p *Problem) stairs() []stair {
+func (p *Problem) stairs(key func(s int) float64, delivery func(before []stair, s int) float64) []stair {
 	const exactStairs, leastDrop, negligible = 256, 0.98, 1e-12
 	stairs, input, opened := []stair{{p.transfer, 1}}, 1.0, 1.0
-	for _, s := range p.sorted(func(a, b int) int { return cmp.Compare(p.afterReceive(a), p.afterReceive(b)) }) {
+	for _, s := range p.sorted(func(a, b int) int { return cmp.Compare(key(a), key(b)) }) {
 		if !p.filters(s) {
 			continue
 		}
@@ -92,7 +98,7 @@ func (p *Problem) stairs() []stair {
 			stairs[len(stairs)-1].size = input
 			continue
 		}
-		stairs, opened = append(stairs, stair{earliestDelivery(stairs, 0, p.afterReceive(s)), input}), input
+		stairs, opened = append(stairs, stair{delivery(stairs, s), input}), input
 	}
 	return stairs
 }

@@ -1,0 +1,220 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// ResilienceOptions say how [Scenario.Resilience] works, and change no result.
+type ResilienceOptions struct {
+	Jobs int // simulations at a time; zero means one for each core
+	// Progress, if set, is told of each failure simulated under a reserve. Calls do not overlap.
+	Progress func(reserve, done, total int)
+}
+
+// ResilienceResult is the result of the resilience command.
+type ResilienceResult struct {
+	Header
+	Scheme             faults.Scheme `json:"scheme"`
+	ServerCount        int           `json:"server_count"`
+	CheckpointInterval float64       `json:"checkpoint_interval"`
+	Reserve            int           `json:"reserve"` // the scenario's own, under which Failures are measured
+
+	MaxSlowdown float64 `json:"max_slowdown"`
+	// Held says that no server passed MaxSlowdown by more than one data set. It is
+	// nil with one service to a server, where there is no shared server to slow down.
+	Held *bool `json:"held"`
+
+	Failures []ServiceFailure `json:"failures"` // in the services' order
+	Ranking  FailureRanking   `json:"ranking"`
+
+	SmallestReserve *ReserveFigures `json:"smallest_reserve"`
+	NoReserve       string          `json:"no_reserve,omitempty"` // why SmallestReserve is nil
+
+	Problems []string `json:"problems"` // each broken limit, and any stall
+}
+
+// ServiceFailure is what the failure of one service costs, just before a checkpoint.
+type ServiceFailure struct {
+	Service  string  `json:"service"`
+	At       float64 `json:"at"`
+	DataSets int     `json:"datasets"` // of the run that measured it
+	Replayed int     `json:"replayed"`
+
+	// RecoveryTime is nil if the recovery outlasted the longest run. Halt is then only the least that it can be.
+	RecoveryTime *float64 `json:"recovery_time"`
+	Halt         float64  `json:"halt"`
+	// CatchUpTime is nil if latency had not come back when the run ended. If it was
+	// falling then, CatchUpEstimate extends that fall.
+	CatchUpTime     *float64 `json:"catch_up_time"`
+	CatchUpEstimate *float64 `json:"catch_up_estimate"`
+
+	OutputSlowdown *float64      `json:"output_slowdown"`
+	Slowest        *SlowedServer `json:"slowest_server"` // nil if no shared server was measured
+	WithinLimit    bool          `json:"within_limit"`
+}
+
+// SlowedServer is the shared server that a recovery slowed most.
+type SlowedServer struct {
+	Server int `json:"server"` // from 1, in the placement's order
+	sim.ServerSlowdown
+}
+
+// FailureRanking lists the services from the worst to the best by each figure.
+// Slowdown is the slowest server's, or the output's with one service to a server.
+type FailureRanking struct {
+	RecoveryTime []string `json:"recovery_time"`
+	Halt         []string `json:"halt"`
+	CatchUpTime  []string `json:"catch_up_time"`
+	Slowdown     []string `json:"slowdown"`
+}
+
+// ReserveFigures are a reserve under which no simulated failure halts the output,
+// while with one data set less some failure does.
+type ReserveFigures struct {
+	Reserve   int    `json:"reserve"`
+	NeededFor string `json:"needed_for,omitempty"` // a service whose failure halts the output with one less
+
+	Latency        float64 `json:"latency"` // mean, without failures
+	LatencyWithout float64 `json:"latency_without_reserve"`
+
+	WorstSlowdown *float64 `json:"worst_slowdown"` // of any shared server under this reserve
+	Held          *bool    `json:"held"`
+}
+
+// Resilience fails every service in turn, just before a checkpoint, and finds the
+// smallest reserve that avoids every halt. It ignores the scenario's own failures
+// and run length, and leaves out noise and random arrivals.
+func (s *Scenario) Resilience(ctx context.Context, o ResilienceOptions) (*ResilienceResult, error) {
+	if s.Recovery.CheckpointInterval == 0 {
+		return nil, errors.New("resilience fails each service just before a checkpoint, so it needs a recovery.checkpoint_interval")
+	}
+	run, err := s.prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := newDrill(run, o)
+	r := &ResilienceResult{
+		Header: run.Header, Scheme: run.Scheme, ServerCount: cmp.Or(len(run.Config.Placement), run.Config.Graph.Len()),
+		CheckpointInterval: s.Recovery.CheckpointInterval, Reserve: s.Simulation.Reserve, MaxSlowdown: d.maxSlowdown,
+		Failures: []ServiceFailure{}, Problems: run.Problems,
+	}
+	if s.Simulation.Noise != (sim.Noise{}) || s.Simulation.Arrivals == sim.Poisson {
+		r.warn("noise and random arrivals are left out, so that each figure shows the failure alone; leave some margin for them")
+	}
+	err = d.report(ctx, r)
+	if stall, stalled := errors.AsType[*drillStall](err); stalled {
+		r.Problems, r.NoReserve, err = append(r.Problems, stall.Error()), "a run stalled", nil
+	}
+	r.Ranking = rankFailures(r.Failures)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (d *drill) report(ctx context.Context, r *ResilienceResult) error {
+	if err := d.findRhythm(ctx); err != nil {
+		return err
+	}
+	if d.paced && !d.keepsUp {
+		r.warn("even without failures latency keeps growing, with a delivery every " + units.Style{InSeconds: r.InSeconds}.Time(d.pace) +
+			", so the slowdowns include a lag that no failure caused")
+	}
+	failures, err := d.failEach(ctx, d.config.Graph.Order(), r.Reserve, true)
+	if err != nil {
+		return err
+	}
+	r.Failures = make([]ServiceFailure, len(failures))
+	for i, s := range d.config.Graph.Order() {
+		r.Failures[s] = failures[i]
+	}
+	r.Held = d.held(r.Failures)
+	r.Problems = append(r.Problems, d.brokenLimit(r.Failures)...)
+	if r.NoReserve = d.whyNoReserve(r.Failures); r.NoReserve == "" {
+		if r.SmallestReserve, r.NoReserve, err = d.smallestReserve(ctx, r.Failures); err != nil {
+			return err
+		}
+	}
+	never := namesWhere(r.Failures, func(f ServiceFailure) bool { return f.CatchUpTime == nil && f.CatchUpEstimate == nil })
+	if r.SmallestReserve != nil && len(never) > 0 {
+		r.warn("the run never catches up after a failure of " + text.List(never) +
+			", so a reserve is not refilled for the next one; slow the source, or lower allocation.max_load on shared servers")
+	}
+	return nil
+}
+
+func (d *drill) held(failures []ServiceFailure) *bool {
+	if d.config.Placement == nil {
+		return nil
+	}
+	return new(!slices.ContainsFunc(failures, func(f ServiceFailure) bool { return !f.WithinLimit }))
+}
+
+func (d *drill) brokenLimit(failures []ServiceFailure) []string {
+	const mostShown = 5
+	broken := slices.DeleteFunc(slices.Clone(failures), func(f ServiceFailure) bool { return f.WithinLimit })
+	slices.SortStableFunc(broken, func(a, b ServiceFailure) int { return cmp.Compare(b.slowdown(), a.slowdown()) })
+	var problems []string
+	for _, f := range broken[:min(len(broken), mostShown)] {
+		problem := fmt.Sprintf("a failure of %s slows server %d by %s, and max_slowdown is %s",
+			f.Service, f.Slowest.Server, units.Percent(f.slowdown()), units.Percent(d.maxSlowdown))
+		if f.Slowest.Waited != "" {
+			problem += fmt.Sprintf("; the formula gives %s, but %s", units.Percent(f.Slowest.Analytic), f.Slowest.Waited)
+		}
+		problems = append(problems, problem)
+	}
+	if len(broken) > mostShown {
+		problems = append(problems, "max_slowdown is also broken by a failure of "+
+			text.List(namesWhere(broken[mostShown:], func(ServiceFailure) bool { return true })))
+	}
+	return problems
+}
+
+func (f ServiceFailure) slowdown() float64 {
+	if f.Slowest != nil {
+		return *f.Slowest.Measured
+	}
+	return 0
+}
+
+func namesWhere(failures []ServiceFailure, wanted func(ServiceFailure) bool) []string {
+	names := []string{}
+	for _, f := range failures {
+		if wanted(f) {
+			names = append(names, f.Service)
+		}
+	}
+	return names
+}
+
+func rankFailures(failures []ServiceFailure) FailureRanking {
+	never, shared := new(math.Inf(1)), slices.ContainsFunc(failures, func(f ServiceFailure) bool { return f.Slowest != nil })
+	by := func(figure func(ServiceFailure) float64) []string {
+		ranked := slices.Clone(failures)
+		slices.SortStableFunc(ranked, func(a, b ServiceFailure) int {
+			return cmp.Or(cmp.Compare(figure(b), figure(a)), cmp.Compare(b.Halt, a.Halt))
+		})
+		return namesWhere(ranked, func(ServiceFailure) bool { return true })
+	}
+	return FailureRanking{
+		RecoveryTime: by(func(f ServiceFailure) float64 { return *cmp.Or(f.RecoveryTime, never) }),
+		Halt:         by(func(f ServiceFailure) float64 { return f.Halt }),
+		CatchUpTime:  by(func(f ServiceFailure) float64 { return *cmp.Or(f.CatchUpTime, f.CatchUpEstimate, never) }),
+		Slowdown: by(func(f ServiceFailure) float64 {
+			if shared || f.OutputSlowdown == nil {
+				return f.slowdown()
+			}
+			return *f.OutputSlowdown
+		}),
+	}
+}
