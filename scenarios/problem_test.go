@@ -15,7 +15,7 @@ func TestRefusedFiles(t *testing.T) {
 		{"digraph { a -> b }", ":1: not a scenario"},
 		{"version: 2\nnew_key: 1", ":1: unknown version 2"},
 		{twoServices + "edges: []", `:3: the key "edges" is repeated`},
-		{twoServices + "platfrom: {}", `:3: unknown key "platfrom"; did you mean "platform"?`},
+		{twoServices + "plattform: {}", `:3: unknown key "plattform"; did you mean "platform"?`},
 		{twoServices + "bandwidth: 1", `The key "bandwidth" belongs under platform`},
 		{twoServices + "platform.speed: 1", "dotted keys are for settings"},
 		{twoServices + "platform: {ports: two}", `:3: platform.ports: unknown value "two"; choices: one, multi`},
