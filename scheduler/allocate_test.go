@@ -226,15 +226,30 @@ func TestCancelledAllocationIsValidAndClaimsNothing(t *testing.T) {
 	}
 }
 
-func BenchmarkAllocateTriplets(b *testing.B) {
-	for _, servers := range []int{20, 40, 83, 167} {
-		b.Run(fmt.Sprint(3*servers), func(b *testing.B) {
-			r, extra := rand.New(rand.NewPCG(3, 3)), 0
-			for b.Loop() {
-				a := plantedTriplets(r, servers).analysis(b)
-				extra += len(allocateWithinLimits(b.Context(), b, a, scheduler.AllocationOptions{}).Placement) - servers
-			}
-			b.ReportMetric(float64(extra)/float64(b.N), "extra-servers")
-		})
+// BenchmarkAllocateBinPacking draws a new instance of one of Falkenauer's classes each time.
+func BenchmarkAllocateBinPacking(b *testing.B) {
+	triplets := func(r *rand.Rand, n int) sharing { return plantedTriplets(r, n/3) }
+	uniform := func(r *rand.Rand, n int) (s sharing) {
+		for range n {
+			s.loads = append(s.loads, float64(20+r.IntN(81))/150)
+		}
+		return s
+	}
+	for _, class := range []struct {
+		name  string
+		draw  func(*rand.Rand, int) sharing
+		sizes []int
+	}{{"triplets", triplets, []int{60, 120, 249, 501}}, {"uniform", uniform, []int{120, 250, 500, 1000}}} {
+		for _, n := range class.sizes {
+			b.Run(fmt.Sprint(class.name, "/", n), func(b *testing.B) {
+				r, unproven := rand.New(rand.NewPCG(3, 3)), 0.0
+				for b.Loop() {
+					if !allocateWithinLimits(b.Context(), b, class.draw(r, n).analysis(b), scheduler.AllocationOptions{}).Optimal {
+						unproven++
+					}
+				}
+				b.ReportMetric(unproven, "unproven")
+			})
+		}
 	}
 }

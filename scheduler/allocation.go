@@ -12,7 +12,7 @@ const (
 	Heuristic Algorithm = "heuristic"
 	// Greedy is best-fit decreasing under the slowdown limit.
 	Greedy Algorithm = "greedy"
-	// FailureFree is best-fit decreasing on load alone.
+	// FailureFree is best-fit decreasing on load alone; its lower bound ignores recovery too.
 	FailureFree Algorithm = "failure-free"
 )
 
@@ -20,7 +20,7 @@ const (
 type AllocationOptions struct {
 	Algorithm  Algorithm // zero means Best
 	MaxLoad    float64   // above 0 and at most 1; zero means 1
-	MaxServers int       // zero means no limit
+	MaxServers int       // a target, which Best tries harder to meet; zero means none
 }
 
 // Allocation is a placement and what is known of its quality.

@@ -37,9 +37,10 @@ func New(g *model.Graph, backup []bool, cost []float64) (*Sets, error) {
 	if !slices.ContainsFunc(cost, func(c float64) bool { return c > 0 }) {
 		return s, nil
 	}
+	isMaximal := func(v int) bool { return backup[v] || g.Ops()[g.Out(v)[0]].To == model.Outside }
 	for _, part := range Parts(g, backup) {
 		for _, v := range part {
-			if len(part) > 1 && (backup[v] || g.Ops()[g.Out(v)[0]].To == model.Outside) {
+			if len(part) > 1 && isMaximal(v) {
 				s.holders[v] = []word{{s.count / 64, 1 << (s.count % 64)}}
 				s.count++
 			}
@@ -47,7 +48,7 @@ func New(g *model.Graph, backup []bool, cost []float64) (*Sets, error) {
 	}
 	u := union{dense: make([]uint64, s.count/64+1)}
 	for _, v := range slices.Backward(g.Order()) {
-		if backup[v] || g.Ops()[g.Out(v)[0]].To == model.Outside {
+		if isMaximal(v) {
 			continue
 		}
 		for _, op := range g.Out(v) {
@@ -151,23 +152,26 @@ func Parts(g *model.Graph, backup []bool) [][]int {
 			continue
 		}
 		seen[first] = true
-		part := []int{first}
-		reach := func(o model.Op, other int) {
-			if other != model.Outside && !backup[o.From] && !seen[other] {
-				seen[other] = true
-				part = append(part, other)
-			}
-		}
-		for next := 0; next < len(part); next++ {
-			for _, op := range g.In(part[next]) {
-				reach(g.Ops()[op], g.Ops()[op].From)
-			}
-			for _, op := range g.Out(part[next]) {
-				reach(g.Ops()[op], g.Ops()[op].To)
+		var part []int
+		for waiting := []int{first}; len(waiting) > 0; {
+			v := waiting[0]
+			part, waiting = append(part, v), waiting[1:]
+			for _, op := range slices.Concat(g.In(v), g.Out(v)) {
+				o := g.Ops()[op]
+				if other := otherEnd(o, v); other != model.Outside && !backup[o.From] && !seen[other] {
+					seen[other], waiting = true, append(waiting, other)
+				}
 			}
 		}
 		slices.Sort(part)
 		parts = append(parts, part)
 	}
 	return parts
+}
+
+func otherEnd(o model.Op, v int) int {
+	if o.From == v {
+		return o.To
+	}
+	return o.From
 }

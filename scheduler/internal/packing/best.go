@@ -6,35 +6,35 @@ import (
 	"github.com/streamsim/streamsim/model"
 )
 
-// Efforts, in steps of a few nanoseconds.
+// Efforts, in steps of up to about 10 ns.
 const (
 	quickProof  = 5e6
 	longProof   = 1e8
 	quickSearch = 2e7
 	leastSearch = 2.5e8
-	mostSearch  = 5e8
 	perService  = 2.5e5
+	mostSearch  = 4e8
 )
 
 // Minimise improves a placement and its lower bound until they meet or the effort
-// is spent. It tries harder while maxServers, unless 0, is unmet but not ruled out.
+// is spent. It tries once more if maxServers, unless 0, is unmet but not ruled out.
 func (p *Problem) Minimise(ctx context.Context, best model.Placement, bound, maxServers int) (model.Placement, int) {
-	if len(best) > bound {
-		// A server's costliest service caps its load, so costly ones do best together.
-		if other := p.construct(ctx, byFalling(p.cost, byFalling(p.load, p.all())), p.fullest); len(other) <= len(best) {
-			best = other
-		}
+	if len(best) == bound {
+		return best, bound
 	}
-	steps := min(leastSearch+perService*len(p.load), mostSearch)
+	// A server's costliest service caps its load, so costly ones may do best together.
+	if other := p.construct(ctx, byFalling(p.cost, byFalling(p.load, p.all())), p.fullest); len(other) <= len(best) {
+		best = other
+	}
 	best, bound = p.solve(ctx, best, bound, quickProof)
 	if len(p.load) <= mostRelaxed {
 		best = p.improve(ctx, best, bound, quickSearch)
 		bound = p.relaxedBound(ctx, best, bound, longProof)
 	}
-	best = p.improve(ctx, best, bound, steps)
+	best = p.improve(ctx, best, bound, min(leastSearch+perService*len(p.load), mostSearch))
 	best, bound = p.solve(ctx, best, bound, longProof)
 	if maxServers >= bound {
-		best = p.improve(ctx, best, maxServers, mostSearch)
+		best = p.improve(ctx, best, maxServers, leastSearch)
 	}
 	return best, bound
 }

@@ -41,9 +41,9 @@ func (p *Problem) cheapest(candidates []*server, s int) int {
 	for i, c := range candidates {
 		limit := min(toBeat, p.room(c.load+p.load[s]))
 		if cost := p.sets.With(&c.tally, s, limit); cost <= limit {
-			chosen, toBeat = i, cost*(1-slack)-math.SmallestNonzeroFloat64
+			chosen, toBeat = i, cost*(1-slack) // rounding must not break a tie
 			if cost <= p.cost[s] {
-				break
+				break // no server can do better
 			}
 		}
 	}

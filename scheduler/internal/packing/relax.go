@@ -31,7 +31,7 @@ type relaxation struct {
 // (Farley's), so rounding in the simplex method cannot make it wrong.
 func (p *Problem) relaxedBound(ctx context.Context, best model.Placement, bound, steps int) int {
 	n := len(p.load)
-	if n > mostRelaxed || len(best) == bound {
+	if len(best) == bound {
 		return bound
 	}
 	r, k := newRelaxation(n, best), newKnapsack(p, steps)

@@ -67,6 +67,7 @@ func (p *Problem) improve(ctx context.Context, start model.Placement, target, st
 
 func newSearch(p *Problem, start model.Placement, steps int) *search {
 	n := len(p.load)
+	// The effort seeds the search, so that a second, longer one takes another path.
 	s := &search{
 		Problem: p, random: rand.New(rand.NewPCG(1, uint64(steps))), steps: steps,
 		single: make([]group, n), hostOf: make([]int, n), freeAt: make([]int, n),
@@ -83,7 +84,6 @@ func newSearch(p *Problem, start model.Placement, steps int) *search {
 }
 
 func (s *search) closeEmptiest() {
-	// A host without load may bear recovery costs that no other could take.
 	used := func(h *host) float64 {
 		return larger(h.whole().load/s.capacity, larger(h.whole().core, h.whole().peak))
 	}
@@ -177,7 +177,8 @@ func (s *search) compare(a, b *host, best *exchange) {
 			in := &b.splits[j]
 			s.steps--
 			weightB := weightOf(&in.staying, &out.leaving)
-			if before-weightB*(in.staying.load+out.leaving.load-s.capacity) <= best.gain || out.staying.load+in.leaving.load-s.capacity >= a.excess {
+			overA, overB := out.staying.load+in.leaving.load-s.capacity, in.staying.load+out.leaving.load-s.capacity
+			if before-weightB*overB <= best.gain || overA >= a.excess {
 				continue
 			}
 			s.steps -= 3
