@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -14,8 +13,12 @@ import (
 	"github.com/streamsim/streamsim/sim"
 )
 
-// agreement is the relative distance within which a simulated figure equals an analytic one.
-const agreement = 1e-6
+const (
+	// agreement is the relative distance within which a simulated figure equals an analytic one.
+	agreement = 1e-6
+	// keepingUp is how far the period of shared servers may lie above the source's.
+	keepingUp = 1e-3
+)
 
 // Check validates the scenario's plan or placement, simulates it on the event
 // engine without noise, failures or checkpoints, and compares the figures.
@@ -75,6 +78,9 @@ func (s *Scenario) check(ctx context.Context) (Check, error) {
 		return Check{}, err
 	}
 	c.compare(measured)
+	if r.Allocation != nil && c.Valid && !c.Agrees {
+		c.Problems = append(c.Problems, smallBuffers)
+	}
 	return c, nil
 }
 
@@ -108,16 +114,21 @@ func (c *Check) compare(measured *sim.Result) {
 		return
 	}
 	c.SimulatedPeriod, c.SimulatedLatency, c.Agrees = measured.Period, &measured.Latency.Max, true
-	style := units.Style{InSeconds: c.InSeconds}
-	for _, figure := range []struct {
-		name                string
-		analytic, simulated *float64
-	}{{"period", &c.AnalyticPeriod, c.SimulatedPeriod}, {"latency", c.AnalyticLatency, c.SimulatedLatency}} {
-		if figure.analytic == nil || figure.simulated != nil && math.Abs(*figure.simulated-*figure.analytic) <= agreement**figure.analytic {
-			continue
-		}
-		c.Agrees = false
-		c.Problems = append(c.Problems, fmt.Sprintf("the simulated %s is %s, not %s",
-			figure.name, units.Optional(figure.simulated, style.ExactTime), style.ExactTime(*figure.analytic)))
+	if c.AnalyticLatency == nil {
+		// Shared servers follow no cyclic list: deliveries jitter, and the last ones come early.
+		c.expect("period", c.AnalyticPeriod, c.SimulatedPeriod, 1, keepingUp)
+		return
 	}
+	c.expect("period", c.AnalyticPeriod, c.SimulatedPeriod, agreement, agreement)
+	c.expect("latency", *c.AnalyticLatency, c.SimulatedLatency, agreement, agreement)
+}
+
+// expect requires a simulated figure to lie within the given shares below and above the analytic one.
+func (c *Check) expect(name string, analytic float64, simulated *float64, below, above float64) {
+	if simulated != nil && *simulated >= analytic*(1-below) && *simulated <= analytic*(1+above) {
+		return
+	}
+	time := units.Style{InSeconds: c.InSeconds}.ExactTime
+	c.Agrees = false
+	c.Problems = append(c.Problems, fmt.Sprintf("the simulated %s is %s, not %s", name, units.Optional(simulated, time), time(analytic)))
 }

@@ -179,7 +179,7 @@ type Check struct {
 	Execution model.Execution `json:"execution"`
 
 	Valid  bool `json:"valid"`
-	Agrees bool `json:"agrees"` // the simulated figures are within 1e-6 of the analytic ones
+	Agrees bool `json:"agrees"` // within 1e-6; on shared servers, the run keeps up with the source
 
 	PeriodBound         float64  `json:"period_bound"`
 	AnalyticPeriod      float64  `json:"analytic_period"`

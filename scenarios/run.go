@@ -23,10 +23,32 @@ func (s *Scenario) Run(ctx context.Context) (*RunResult, error) {
 		return nil, err
 	}
 	r.warn(r.Simulated.Warnings...)
+	if r.fallsBehind() {
+		warning := "the run falls behind the source, though the analysis has room for it, so latency grows with the length of the run"
+		if r.Execution != model.InOrder {
+			warning += "; " + smallBuffers
+		}
+		r.warn(warning)
+	}
 	for _, wait := range r.Simulated.Stall {
 		r.Problems = append(r.Problems, "the run stalled: "+wait)
 	}
 	return r, nil
+}
+
+const smallBuffers = "full buffers may hold the stream back: try a larger simulation.buffer"
+
+// fallsBehind reports whether a run without failures, whose analysis can follow
+// the source, does not. Poisson arrivals can lengthen the measured period by
+// chance, so the lost time must show in the latency too.
+func (r *RunResult) fallsBehind() bool {
+	const noticeable = 0.01
+	measured := r.Simulated
+	if r.InputPeriod == nil || measured.Period == nil || len(measured.Failures) > 0 || !within(r.Analytic.Period, *r.InputPeriod) {
+		return false
+	}
+	lag := *measured.Period - *r.InputPeriod
+	return lag > noticeable**r.InputPeriod && measured.Latency.Max > lag*float64(measured.DataSets-measured.Warmup)/2
 }
 
 // prepare does all of a run but the simulation.
