@@ -61,6 +61,7 @@ func BenchmarkChain(b *testing.B) {
 			{"recurrence", inOrder, sim.SelfTimed, sim.Auto, 5e7},
 			{"timed-events", inOrder, sim.Timed, sim.Events, 5e6},
 			{"timed-recurrence", inOrder, sim.Timed, sim.Auto, 2e7},
+			{"outorder-recurrence", chainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.OutOrder}), sim.SelfTimed, sim.Auto, 2e7},
 			{"overlap-recurrence", chainPlan(b, services, model.Platform{}), sim.SelfTimed, sim.Auto, 2e7},
 		} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, services), func(b *testing.B) {

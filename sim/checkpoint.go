@@ -28,7 +28,7 @@ func (r *recovery) planCheckpoints() error {
 	if r.checkpointTime() >= interval {
 		return fmt.Errorf("a checkpoint takes %g, which leaves no time for work in a checkpoint interval of %g", r.checkpointTime(), interval)
 	}
-	r.interval = max(1, r.clock.up(interval))
+	r.interval = r.clock.up(interval)
 	r.roundAt, r.roundsLeft = r.interval, r.mostRounds()
 	if float64(r.count-1)*float64(r.usualGap/r.interval) > float64(r.roundsLeft) {
 		return r.tooManyRounds()

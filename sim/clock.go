@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/streamsim/streamsim/internal/fraction"
@@ -32,7 +33,7 @@ func newClock(horizon float64, times []float64) clock {
 		shortestHorizon = 1e-280
 		fairShares      = 5040 // keeps a link's thirds and sevenths whole too
 	)
-	room := float64(longestSpan) / max(horizon, shortestHorizon)
+	room := float64(longestSpan) / max(cmp.Or(horizon, 1), shortestHorizon)
 	c := clock{denominator: 1}
 	widen := func(factor int64) {
 		if float64(c.denominator)*float64(factor) <= min(room, 1<<53) {
@@ -66,10 +67,16 @@ func (c clock) exact(x float64) (ticks, bool) {
 	return f.Num * (c.denominator / f.Den) << c.shift, true
 }
 
-// down rounds a length down and up rounds a period up, so that what fits in a
-// period still fits in ticks, and no lateness builds up.
+// down rounds a length. Periods are rounded up, so what fits in a period still
+// fits in ticks, and no lateness builds up.
 func (c clock) down(x float64) ticks { return c.round(x, math.Floor) }
-func (c clock) up(x float64) ticks   { return c.round(x, math.Ceil) }
+
+func (c clock) up(x float64) ticks {
+	if x == 0 {
+		return 0
+	}
+	return max(1, c.round(x, math.Ceil))
+}
 
 func (c clock) round(x float64, toWhole func(float64) float64) ticks {
 	if t, isExact := c.exact(x); isExact {
@@ -78,14 +85,8 @@ func (c clock) round(x float64, toWhole func(float64) float64) ticks {
 	return ticks(min(toWhole(x*c.perUnit), float64(endOfTime)))
 }
 
-// time gives ticks in the user's unit. Reducing the fraction first keeps short ones exact.
-func (c clock) time(t ticks) float64 {
-	if c.perUnit < 1 || c.perUnit >= float64(endOfTime) || t < 1<<53 {
-		return float64(t) / c.perUnit
-	}
-	common := gcd(t, ticks(c.perUnit))
-	return float64(t/common) / float64(ticks(c.perUnit)/common)
-}
+// time gives ticks in the user's unit.
+func (c clock) time(t ticks) float64 { return float64(t) / c.perUnit }
 
 // mean gives total/count in the user's unit.
 func (c clock) mean(total ticks, count int64) float64 {

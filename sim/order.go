@@ -13,6 +13,7 @@ import (
 // sequence once, and does each operation for data set r minus its stage.
 type order struct {
 	*setup
+	buffer    int64 // the run's, or a smaller one that must never fill
 	sequence  []int
 	position  []int
 	stage     []int64
@@ -21,12 +22,9 @@ type order struct {
 }
 
 // fixedOrder gives the order of the run, or nil if it has none that is worth following.
-func (s *setup) fixedOrder() *order {
-	if s.Engine == Events || s.Plan == nil || len(s.Failures) > 0 || s.Recovery.CheckpointInterval > 0 {
-		return nil
-	}
+func (s *setup) fixedOrder(buffer int64) *order {
 	n := len(s.ops)
-	o := &order{setup: s, sequence: slices.Clone(s.listed), position: make([]int, n), stage: make([]int64, n), history: make([]int64, n)}
+	o := &order{setup: s, buffer: buffer, sequence: slices.Clone(s.listed), position: make([]int, n), stage: make([]int64, n), history: make([]int64, n)}
 	if len(s.turns) > 0 && !s.inOrder && !o.interleave() {
 		return nil
 	}
@@ -42,6 +40,28 @@ func (s *setup) fixedOrder() *order {
 		}
 	}
 	return o
+}
+
+// buffersToTry gives the run's buffer, after a much smaller one if there is hope
+// that it never fills. The two then give the same times, and the small one saves
+// a deep graph, whose default buffer is large, a history that grows with its square.
+func (s *setup) buffersToTry() []int64 {
+	const margin = 32
+	var longestWait ticks
+	for op, ends := range s.Graph.Ops() {
+		for _, service := range [...]int{ends.From, ends.To} {
+			if service != model.Outside {
+				gap := s.ops[op].begin - s.ops[service].begin
+				longestWait = max(longestWait, gap, -gap)
+			}
+		}
+	}
+	small := longestWait/max(1, s.listPeriod) + margin
+	// A second try would repeat the calls of the first.
+	if small > s.buffer/2 || s.buffer == s.count || s.Observer != nil || s.OnDelivery != nil {
+		return []int64{s.buffer}
+	}
+	return []int64{small, s.buffer}
 }
 
 // interleave winds the list around one period, which is the order of all turns if

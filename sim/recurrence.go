@@ -13,14 +13,15 @@ type rule interface {
 // Synchronization and Linearity). It gives the times of the event engine exactly.
 type recurrence struct {
 	*order
-	rule   rule
-	source source
-	sent   fifo // when the last exit so far has sent each data set in flight
+	rule      rule
+	source    source
+	leastLead ticks // below 0 once a full buffer has delayed an operation
+	sent      fifo  // when the last exit so far has sent each data set in flight
 }
 
 // newRecurrence gives nil if the run needs the event engine.
-func newRecurrence(s *setup) *recurrence {
-	o := s.fixedOrder()
+func newRecurrence(s *setup, buffer int64) *recurrence {
+	o := s.fixedOrder(buffer)
 	if o == nil {
 		return nil
 	}
@@ -35,6 +36,7 @@ func newRecurrence(s *setup) *recurrence {
 	return r
 }
 
+// run gives no result if a buffer smaller than the run's has filled.
 func (r *recurrence) run(ctx context.Context) (*Result, error) {
 	const operationsBetweenChecks = 1 << 16
 	t := newTally(r.setup)
@@ -48,6 +50,9 @@ func (r *recurrence) run(ctx context.Context) (*Result, error) {
 		}
 		r.sent.push(0)
 		r.rule.round(r, round)
+		if r.leastLead < 0 && r.buffer < r.setup.buffer {
+			return nil, nil
+		}
 		if n := round - r.lastStage; n >= 0 {
 			at := max(r.sent.pop(), r.source.arrival(n)+r.hold)
 			deliver(at, r.source.retire(n))

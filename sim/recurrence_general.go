@@ -8,239 +8,155 @@ type generalRule struct {
 	*order
 	steps []step
 	posts []post
-	ends  []ticks // the rings of all operations
+	rings []ring  // by operation
+	ends  []ticks // the entries of all rings
 }
 
-// ring locates an operation's recent ends, by data set. Before the first they are 0.
+// ring locates an operation's recent ends, by data set. Before the first they are
+// 0, and the zero ring is never written.
 type ring struct{ start, mask int32 }
 
 func (r ring) at(n int64) int64 { return int64(r.start) + n&int64(r.mask) }
 
+// step is an operation's place in a round.
 type step struct {
-	stage      int64
-	end        ticks // of its last run
-	own        ring
-	data, room []ring
-	from, to   *post
-	op         *operation
-	index      int32
-	activity   activity
-	paced      bool
-	metered    bool
-	lastSend   bool // of its server, under inorder
+	stage           int64
+	end             ticks // of its last run
+	own, data, room ring
+	more            []neighbour // of a computation with several inputs or outputs
+	out, in         *port       // its own where it holds none
+	from, to        *post
+	op              *operation
+	index           int32
+	activity        activity
+	paced, metered  bool
+	intricate       bool // its ports alone do not say when it may begin
+	reported        bool // the source, the sink or an observer wants to know
+	lastSend        bool // of its server, under inorder
 }
+
+type neighbour struct{ data, room ring }
 
 // post is a server as the recurrence sees it.
 type post struct {
-	ports [activities]port
-	sent  ticks // under inorder, the end of the last send
-	usage       // since is the end of its last metered operation
+	usage // since is the end of its last metered operation
+	ports [activities]*port
+	until [activities]ticks // the last end of each, if they exclude each other
+	sent  ticks             // under inorder, the end of the last send
 }
 
+// port is a link, a processor, or a whole server that does one thing at a time.
 type port struct {
-	until     ticks // the last end
-	turn      ticks // the last begin
-	exclusive bool
+	opens     ticks   // the last end if it is exclusive, or else the last begin, which passes the turn
+	exclusive ticks   // all bits set, or none
 	rivals    []*step // if some of them fit together, but not all
 }
 
 // newGeneralRule gives nil where the event engine takes less memory or time.
 func newGeneralRule(o *order) *generalRule {
-	const leastHistory, historyPerOp, mostHistory = 1 << 22, 256, 1 << 26
-	g := o.Graph
-	rule := &generalRule{order: o, steps: make([]step, len(o.ops)), posts: make([]post, g.Len())}
-	rings, total := make([]ring, len(o.ops)), int64(0)
-	for _, op := range o.sequence {
-		size := ringSize(o.history[op])
-		if !o.buffersBind() {
-			size = min(size, ringSize(o.count))
-		}
-		rings[op] = ring{int32(total), int32(size - 1)}
-		// A gap keeps long rings from all falling on the same lines of the cache.
-		if total += size + min(size/8, 8); total > min(max(leastHistory, historyPerOp*int64(len(o.ops))), mostHistory) {
-			return nil
-		}
-	}
-	rule.ends = make([]ticks, total)
-	for i, op := range o.sequence {
-		rule.steps[i] = rule.newStep(op, rings)
+	rule := &generalRule{order: o, steps: make([]step, len(o.ops)), posts: make([]post, o.Graph.Len())}
+	if !rule.allotRings() {
+		return nil
 	}
 	for service, links := range o.linkUsage() {
-		p := &rule.posts[service]
-		p.usage, p.ports[computing].exclusive = links, true
-		if !rule.openPort(&p.ports[receiving], g.In(service)) || !rule.openPort(&p.ports[sending], g.Out(service)) {
+		if rule.posts[service].usage = links; !rule.openPorts(service) {
 			return nil
 		}
+	}
+	for i, op := range o.sequence {
+		rule.steps[i] = rule.newStep(op)
+	}
+	for service := 0; o.inOrder && service < len(rule.posts); service++ {
 		last := 0
-		for _, op := range g.Out(service) {
+		for _, op := range o.Graph.Out(service) {
 			last = max(last, o.position[op])
 		}
-		rule.steps[last].lastSend = o.inOrder
+		rule.steps[last].lastSend = true
 	}
 	return rule
 }
 
-func (rule *generalRule) newStep(op int, rings []ring) step {
+func (rule *generalRule) allotRings() bool {
+	const leastHistory, historyPerOp, mostHistory = 1 << 22, 256, 1 << 26
+	rule.rings = make([]ring, len(rule.ops))
+	total := int64(1)
+	for _, op := range rule.sequence {
+		size := ringSize(rule.history[op])
+		if !rule.buffersBind() {
+			size = min(size, ringSize(rule.count))
+		}
+		rule.rings[op] = ring{int32(total), int32(size - 1)}
+		// A gap keeps long rings from all falling on the same lines of the cache.
+		if total += size + min(size/8, 8); total > min(max(leastHistory, historyPerOp*int64(len(rule.ops))), mostHistory) {
+			return false
+		}
+	}
+	rule.ends = make([]ticks, total)
+	return true
+}
+
+// openPorts reports false for a link with too many transfers to try their shares at each begin.
+func (rule *generalRule) openPorts(service int) bool {
+	const mostRivals = 64
+	in, out := rule.newLink(rule.Graph.In(service)), rule.newLink(rule.Graph.Out(service))
+	processor := &port{exclusive: -1}
+	if !rule.overlap && in.exclusive&out.exclusive != 0 {
+		in, out = processor, processor
+	}
+	rule.posts[service].ports = [...]*port{receiving: in, computing: processor, sending: out}
+	return max(len(in.rivals), len(out.rivals)) <= mostRivals
+}
+
+func (rule *generalRule) newLink(transfers []int) *port {
+	if rule.exclusive(transfers) {
+		return &port{exclusive: -1}
+	}
+	var load int64
+	var rivals []*step
+	for _, op := range rule.heavy(transfers) {
+		load, rivals = min(load+rule.ops[op].share, 2*capacity), append(rivals, &rule.steps[rule.position[op]])
+	}
+	if load <= capacity {
+		rivals = nil
+	}
+	return &port{rivals: rivals}
+}
+
+func (rule *generalRule) newStep(op int) step {
 	ends := rule.Graph.Ops()[op]
 	s := step{
-		stage: rule.stage[op], own: rings[op], op: &rule.ops[op], index: int32(op), activity: sending,
-		paced: rule.paced(op), metered: rule.metered(op),
+		stage: rule.stage[op], own: rule.rings[op], op: &rule.ops[op], index: int32(op), activity: sending,
+		paced: rule.paced(op), metered: rule.metered(op), intricate: rule.inOrder,
+		reported: rule.Observer != nil || ends.From == model.Outside || ends.To == model.Outside,
 	}
 	var data, room []int
+	if ends.From != model.Outside {
+		s.from, data = &rule.posts[ends.From], []int{ends.From}
+	}
 	if !ends.IsTransfer() {
-		s.activity, s.from, data, room = computing, &rule.posts[op], rule.Graph.In(op), rule.Graph.Out(op)
-	} else {
-		if ends.From != model.Outside {
-			s.from, data = &rule.posts[ends.From], []int{ends.From}
-		}
-		if ends.To != model.Outside {
-			s.to, room = &rule.posts[ends.To], []int{ends.To}
-		}
+		s.activity, data, room = computing, rule.Graph.In(op), rule.Graph.Out(op)
+	} else if ends.To != model.Outside {
+		s.to, room = &rule.posts[ends.To], []int{ends.To}
 	}
-	for _, other := range data {
-		s.data = append(s.data, rings[other])
+	if !rule.buffersBind() {
+		room = nil
 	}
-	if rule.buffersBind() {
-		for _, other := range room {
-			s.room = append(s.room, rings[other])
-		}
+	neighbours := make([]neighbour, max(1, len(data), len(room)))
+	for i, other := range data {
+		neighbours[i].data = rule.rings[other]
 	}
+	for i, other := range room {
+		neighbours[i].room = rule.rings[other]
+	}
+	s.data, s.room, s.more = neighbours[0].data, neighbours[0].room, neighbours[1:]
+	s.out, s.in = rule.portFor(&s, s.from, s.activity), rule.portFor(&s, s.to, receiving)
 	return s
 }
 
-// openPort reports false for a link with too many transfers to try their shares at each begin.
-func (rule *generalRule) openPort(p *port, transfers []int) bool {
-	const mostRivals = 64
-	if p.exclusive = rule.exclusive(transfers); p.exclusive {
-		return true
+func (rule *generalRule) portFor(s *step, p *post, a activity) *port {
+	if p == nil || s.op.light {
+		return &port{}
 	}
-	var load int64
-	for _, op := range rule.heavy(transfers) {
-		load = min(load+rule.ops[op].share, 2*capacity)
-		p.rivals = append(p.rivals, &rule.steps[rule.position[op]])
-	}
-	if load <= capacity {
-		p.rivals = nil
-	}
-	return len(p.rivals) <= mostRivals
-}
-
-func (rule *generalRule) round(r *recurrence, round int64) {
-	for i := range rule.steps {
-		s := &rule.steps[i]
-		n := round - s.stage
-		if uint64(n) >= uint64(r.count) {
-			continue
-		}
-		var data ticks
-		for _, needed := range s.data {
-			data = max(data, rule.ends[needed.at(n)])
-		}
-		begin := max(data, s.end)
-		for _, needed := range s.room {
-			begin = max(begin, rule.ends[needed.at(n-r.buffer)])
-		}
-		if s.to != nil {
-			begin = max(begin, s.to.sent)
-		}
-		if s.paced {
-			begin = max(begin, r.earliest(&r.source, s.op, n))
-		}
-		length := s.op.length.least
-		if s.activity == computing {
-			length = s.op.length.of(n)
-			s.from.used[computing] += length
-		}
-		if !s.op.light {
-			begin = s.claim(begin, length, r.overlap)
-		}
-		s.end = begin + length
-		rule.ends[s.own.at(n)] = s.end
-		if s.metered || r.inOrder {
-			s.account(data, begin, r.inOrder)
-		}
-		if s.from == nil {
-			r.source.take(n, begin)
-		} else if s.to == nil && s.activity == sending {
-			r.sentOut(n, s.end)
-		}
-		if r.watches(n) {
-			r.show(int(s.index), n, begin, s.end)
-		}
-	}
-}
-
-// claim takes the step's ports or processor at the first time, from the given one on, that they allow.
-func (s *step) claim(begin, length ticks, overlap bool) ticks {
-	var unused port
-	out, in := &unused, &unused
-	if s.from != nil {
-		out, begin = &s.from.ports[s.activity], max(begin, s.from.opens(s.activity, overlap))
-	}
-	if s.to != nil {
-		in, begin = &s.to.ports[receiving], max(begin, s.to.opens(receiving, overlap))
-	}
-	if out.rivals != nil || in.rivals != nil {
-		begin = in.fits(s.op.share, out.fits(s.op.share, begin))
-	}
-	out.turn, out.until = begin, max(out.until, begin+length)
-	in.turn, in.until = begin, max(in.until, begin+length)
-	return begin
-}
-
-func (p *post) opens(a activity, overlap bool) ticks {
-	t := p.ports[a].turn
-	if p.ports[a].exclusive {
-		t = p.ports[a].until
-	}
-	if overlap {
-		return t
-	}
-	return max(t, p.ports[(a+1)%activities].until, p.ports[(a+2)%activities].until)
-}
-
-// fits gives the first time from t on at which the share fits. All rivals with an
-// earlier turn have begun by t, so the link's load only falls.
-func (p *port) fits(share int64, t ticks) ticks {
-	for {
-		load, firstEnd := share, never
-		for _, rival := range p.rivals {
-			if rival.end > t {
-				load, firstEnd = load+rival.op.share, min(firstEnd, rival.end)
-			}
-		}
-		if load <= capacity {
-			return t
-		}
-		t = firstEnd
-	}
-}
-
-// account keeps the servers' time as usage.start and usage.stop would.
-func (s *step) account(data, begin ticks, inOrder bool) {
-	if s.metered {
-		s.from.spend(data, begin, s.end)
-		s.to.spend(begin, begin, s.end)
-	}
-	if p := s.from; inOrder && p != nil && s.activity == sending {
-		if p.sent = max(p.sent, s.end); s.lastSend {
-			p.spend(data, p.sent, p.sent)
-		}
-	}
-}
-
-func (p *post) spend(data, begin, end ticks) {
-	if p != nil {
-		p.blocked += max(0, begin-max(p.since, data))
-		p.busy += max(0, end-max(p.since, begin))
-		p.since = max(p.since, end)
-	}
-}
-
-func (rule *generalRule) usage() []usage {
-	servers := make([]usage, len(rule.posts))
-	for i := range servers {
-		servers[i] = rule.posts[i].usage
-	}
-	return servers
+	s.intricate = s.intricate || p.ports[a].rivals != nil || !rule.overlap && p.ports[receiving] != p.ports[sending]
+	return p.ports[a]
 }

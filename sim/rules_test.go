@@ -187,13 +187,26 @@ func TestBothEnginesGiveTheSameTimes(t *testing.T) {
 		want.Engine = got.Engine
 		for _, got := range []*sim.Result{got, run(t, c)} {
 			if !bytes.Equal(asJSON(t, got), asJSON(t, want)) {
-				t.Fatalf("the results differ:\n%+v\n%+v", got.Servers, want.Servers)
+				t.Fatalf("the results differ:\n%s\n%s", asJSON(t, got), asJSON(t, want))
 			}
 		}
 	})
 	if followed < runs*3/4 {
 		t.Errorf("the recurrence took only %d of %d runs", followed, runs)
 	}
+}
+
+// With a large buffer, the recurrence first tries a small one, and must notice if that fills.
+func TestBothEnginesAgreeOnLargeBuffers(t *testing.T) {
+	eachRandomGraph(t, 15, func(t *testing.T, r *rand.Rand, g *model.Graph) {
+		c := randomRun(r, randomPlan(r, g), pick(r, sim.Timed, sim.SelfTimed))
+		c.DataSets, c.Buffer = 300, 100
+		want := run(t, c)
+		c.Engine, want.Engine = sim.Auto, sim.Recurrence
+		if got := run(t, c); !bytes.Equal(asJSON(t, got), asJSON(t, want)) {
+			t.Fatalf("the results differ:\n%s\n%s", asJSON(t, got), asJSON(t, want))
+		}
+	})
 }
 
 func TestARerunGivesTheSameBytes(t *testing.T) {

@@ -51,8 +51,15 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 
 // simulate picks the engine.
 func simulate(ctx context.Context, s *setup) (*Result, error) {
-	if r := newRecurrence(s); r != nil {
-		return r.run(ctx)
+	if s.Engine == Events || s.Plan == nil || len(s.Failures) > 0 || s.Recovery.CheckpointInterval > 0 {
+		return runEvents(ctx, s)
+	}
+	for _, buffer := range s.buffersToTry() {
+		if r := newRecurrence(s, buffer); r != nil {
+			if result, err := r.run(ctx); result != nil || err != nil {
+				return result, err
+			}
+		}
 	}
 	return runEvents(ctx, s)
 }

@@ -68,8 +68,9 @@ func newSetup(c Config, count int64) (*setup, error) {
 		warmup: max(int64(c.Warmup.DataSets), int64(c.Warmup.Share*float64(count))),
 		timed:  c.Policy == Timed, overlap: g.Platform().Execution == model.Overlap, inOrder: g.Platform().Execution == model.InOrder,
 	}
+	loadPeriod := c.InputPeriod
 	if s.servers == nil {
-		s.servers = make(model.Placement, g.Len())
+		s.servers, loadPeriod = make(model.Placement, g.Len()), 0
 		for service := range s.servers {
 			s.servers[service] = []int{service}
 		}
@@ -78,7 +79,7 @@ func newSetup(c Config, count int64) (*setup, error) {
 	if s.hosts, err = s.servers.Hosts(g); err != nil {
 		return nil, err
 	}
-	if s.analysis, err = faults.NewAnalysis(g, c.Recovery, c.InputPeriod); err != nil {
+	if s.analysis, err = faults.NewAnalysis(g, c.Recovery, loadPeriod); err != nil {
 		return nil, err
 	}
 	depths := depthsOf(g)
@@ -118,7 +119,7 @@ func depthsOf(g *model.Graph) []int {
 func (s *setup) horizon(depth int) float64 {
 	const (
 		spareDataSets = 1000
-		replayMargin  = 16
+		replayMargin  = 128
 	)
 	cycle, once := 2*s.InputPeriod, float64(depth+1)*float64(s.Reserve)*s.InputPeriod
 	factor := s.Noise.largestFactor()

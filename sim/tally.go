@@ -26,7 +26,7 @@ func newTally(s *setup) *tally {
 	base := max(0, s.warmup-1)
 	return &tally{
 		setup: s, base: base, nextMark: base,
-		timeline: timeline{step: cmp.Or(s.usualGap, s.clock.up(1), 1)},
+		timeline: timeline{step: cmp.Or(s.usualGap, s.clock.up(1))},
 	}
 }
 

@@ -1,0 +1,76 @@
+package sim_test
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/sim"
+)
+
+// progressiveFilling gives max-min fair rates from scratch: all rates rise
+// together, and each stops when one of its links is full.
+func progressiveFilling(transfers []model.Op, services int) []float64 {
+	rates, stopped := make([]float64, len(transfers)), make([]bool, len(transfers))
+	uses := func(o model.Op, link int) bool {
+		return o.From == link || o.To != model.Outside && o.To == link-services
+	}
+	for slices.Contains(stopped, false) {
+		level, fullest := math.Inf(1), 0
+		for link := range 2 * services {
+			room, rising := 1.0, 0.0
+			for i, o := range transfers {
+				if uses(o, link) && stopped[i] {
+					room -= rates[i]
+				} else if uses(o, link) {
+					rising++
+				}
+			}
+			if rising > 0 && room/rising < level {
+				level, fullest = room/rising, link
+			}
+		}
+		for i, o := range transfers {
+			if !stopped[i] && uses(o, fullest) {
+				rates[i], stopped[i] = level, true
+			}
+		}
+	}
+	return rates
+}
+
+// Between its begin and its end, fair rates must carry exactly each transfer's size.
+func TestLinksAreSharedMaxMinFairly(t *testing.T) {
+	eachSeed(t, "multi", 60, func(t *testing.T, r *rand.Rand) {
+		platform := model.Platform{Execution: pick(r, model.Overlap, model.Overlap, model.OutOrder, model.InOrder), Bandwidth: 0.5}
+		g := graphOf(t, testgraph.Workflow(r, 4+r.IntN(9), 0.6), platform)
+		_, records := observe(t, sim.Config{Graph: g, Settings: sim.Settings{DataSets: 6, Buffer: 3, Noise: randomNoise(r)}})
+		records = slices.DeleteFunc(records, func(r sim.Record) bool { return r.Op < g.Len() })
+		var times []float64
+		for _, record := range records {
+			times = append(times, record.Begin, record.End)
+		}
+		slices.SortFunc(times, cmp.Compare)
+		times = slices.Compact(times)
+		carried := make([]float64, len(records))
+		for i, from := range times[:len(times)-1] {
+			var running []int
+			var transfers []model.Op
+			for j, record := range records {
+				if record.Begin <= from && from < record.End {
+					running, transfers = append(running, j), append(transfers, g.Ops()[record.Op])
+				}
+			}
+			for j, rate := range progressiveFilling(transfers, g.Len()) {
+				carried[running[j]] += rate * (times[i+1] - from)
+			}
+		}
+		for j, record := range records {
+			near(t, "what was carried by the "+g.Describe(record.Op), carried[j], g.Ops()[record.Op].Time, 1e-7)
+		}
+	})
+}
