@@ -7,11 +7,10 @@ import (
 	"github.com/streamsim/streamsim/scheduler/internal/makespan/disjunctive"
 )
 
-// exactSearch asks for a one-port schedule within a deadline, again and again.
-// A cautious one asks for any gain, and keeps what it learns. A bold one begins
-// at the lower bound, where the tight deadline guides it most, and then bisects.
-type exactSearch struct {
-	*race
+// prober asks whether a problem can meet a deadline, again and again. A cautious
+// one asks for any gain, and keeps what it learns. A bold one begins at the lower
+// bound, where the tight deadline guides it most, and works upwards.
+type prober struct {
 	bold bool
 	seed uint64
 
@@ -19,8 +18,47 @@ type exactSearch struct {
 	problem  *disjunctive.Problem
 	solver   *disjunctive.Solver
 	deadline int64
-	guide    *schedule
-	refuted  int64 // deadlines that it has shown impossible
+	effort   int64 // steps of this solver
+	stride   int64 // the part of the doubtful range that a bold deadline takes, in sixteenths
+}
+
+// aim keeps the deadline among those still in doubt. It reports whether the solver is new.
+func (p *prober) aim(earliest, latest int64) bool {
+	target := latest
+	if p.bold {
+		target = earliest + (latest-earliest)*p.stride/16
+	}
+	if p.solver == nil || p.deadline < earliest {
+		p.solver, p.deadline, p.effort = disjunctive.New(p.problem, target, p.seed), target, 0
+		return true
+	}
+	if p.deadline > latest {
+		p.deadline = target
+		p.solver.Tighten(target)
+	}
+	return false
+}
+
+// probe works on the deadline, and gives the outcome and the steps that it took.
+func (p *prober) probe(steps int64) (disjunctive.Outcome, int64) {
+	outcome := p.solver.Search(p.solver.Steps + steps)
+	spent := p.solver.Steps - p.effort
+	p.effort = p.solver.Steps
+	if outcome == disjunctive.Impossible {
+		// Refutations grow steeply dearer, so only an easy one earns a long stride.
+		const easy = 500_000
+		if p.solver, p.stride = nil, 4; p.effort > easy {
+			p.stride = 1
+		}
+	}
+	return outcome, spent
+}
+
+// exactSearch solves the one-port problem.
+type exactSearch struct {
+	*race
+	prober
+	guide *schedule
 }
 
 func (e *exactSearch) advance(steps int64) (int64, bool) {
@@ -30,14 +68,11 @@ func (e *exactSearch) advance(steps int64) (int64, bool) {
 		e.problem = e.grid.problem(e.shop)
 	}
 	latest := before(e.grid.floor(best.latency))
-	e.aim(min(e.grid.refuting(bound), latest), latest)
-	if e.guide != best {
+	if e.aim(min(e.grid.refuting(bound), latest), latest) || e.guide != best {
 		e.guide = best
 		e.solver.Follow(func(op int32) float64 { return best.slots[op].Begin })
 	}
-	outcome := e.solver.Search(e.solver.Steps + steps)
-	spent := e.solver.Steps
-	e.solver.Steps = 0
+	outcome, spent := e.probe(steps)
 	switch outcome {
 	case disjunctive.Found:
 		sequence, starts := slices.Clone(best.sequence), e.solver.Starts()
@@ -45,24 +80,8 @@ func (e *exactSearch) advance(steps int64) (int64, bool) {
 		e.offer(e.shop.schedule(sequence))
 		spent += 10 * int64(len(sequence))
 	case disjunctive.Impossible:
-		e.solver, e.refuted = nil, e.refuted+1
 		e.raiseOnePortBound(e.grid.boundAfter(e.deadline))
 		return spent, e.deadline < latest
 	}
 	return spent, true
-}
-
-// aim keeps the deadline among those that are still in doubt.
-func (e *exactSearch) aim(earliest, latest int64) {
-	target := latest
-	if e.bold {
-		target = earliest + (latest-earliest)*min(e.refuted, 2)/4
-	}
-	switch {
-	case e.solver == nil || e.deadline < earliest:
-		e.solver, e.deadline, e.guide = disjunctive.New(e.problem, target, e.seed), target, nil
-	case e.deadline > latest:
-		e.deadline = target
-		e.solver.Tighten(target)
-	}
 }

@@ -16,14 +16,11 @@ const rounding = 1e-13
 // together, so they can go one by one in the order of their ends, and none ends
 // later. Its receives are all needed together, so the same holds in reverse.
 func (s *shop) sharesCanGain() bool {
-	for v := range int32(s.services) {
-		for _, op := range s.out(v) {
-			if t := s.tasks[op]; t.holdsPorts() && len(s.out(v)) > 1 && len(s.in(t.to)) > 1 {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.tasks, s.hasRivalsAtBothEnds)
+}
+
+func (s *shop) hasRivalsAtBothEnds(t task) bool {
+	return t.holdsPorts() && len(s.out(t.from)) > 1 && len(s.in(t.to)) > 1
 }
 
 // fairShares gives each transfer its part of the load of its busier link. These

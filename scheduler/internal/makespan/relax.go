@@ -1,68 +1,60 @@
 package makespan
 
 import (
-	"math/rand/v2"
+	"math"
 
 	"github.com/streamsim/streamsim/scheduler/internal/makespan/disjunctive"
 )
 
-// relaxation raises the multi-port bound. If each transfer is excused from one of
-// its two links, shares gain nothing (see sharesCanGain), so the exact one-port
-// search solves what is left. Every way of excusing them gives a bound.
+// relaxation raises the multi-port bound. It lets each transfer use its two links
+// at different times, as two transfers that hold one link each. Shares then gain
+// nothing (see sharesCanGain), so the exact one-port search solves what is left.
 type relaxation struct {
 	*race
-	random   *rand.Rand
-	grid     *grid
-	problem  *disjunctive.Problem
-	solver   *disjunctive.Solver
-	deadline int64
+	prober
+	origin  []int32 // the operation behind each task
+	ceiling int64   // the best that the relaxed problem is known to reach
 }
 
 func (r *relaxation) advance(steps int64) (int64, bool) {
 	best, bound := r.standing()
 	if r.grid == nil {
-		r.grid = newGrid(r.shop, best.latency)
-		r.problem = r.grid.problem(r.shop)
+		r.grid, r.ceiling = newGrid(r.shop, best.latency), math.MaxInt64
+		r.split()
 	}
-	if r.solver == nil {
-		r.problem.Resources, r.deadline = r.drawResources(), before(r.grid.floor(best.latency))
-		r.solver = disjunctive.New(r.problem, r.deadline, 0)
-		r.solver.Follow(func(op int32) float64 { return best.slots[op].Begin })
+	latest := before(min(r.ceiling, r.grid.floor(best.latency)))
+	if r.aim(min(r.grid.refuting(bound), latest), latest) {
+		r.solver.Follow(func(task int32) float64 { return best.slots[r.origin[task]].Begin })
 	}
-	outcome := r.solver.Search(r.solver.Steps + steps)
-	spent := r.solver.Steps
-	r.solver.Steps = 0
+	outcome, spent := r.probe(steps)
 	switch outcome {
 	case disjunctive.Found:
-		r.deadline = before(r.problem.Makespan(r.solver.Starts()))
-		r.solver.Tighten(r.deadline)
-		if r.deadline < r.grid.refuting(bound) {
-			r.solver = nil
-		}
+		starts := r.solver.Starts()
+		r.ceiling = r.problem.Makespan(starts)
+		r.solver.Follow(func(task int32) float64 { return float64(starts[task]) })
+		return spent, before(r.ceiling) >= r.grid.refuting(bound)
 	case disjunctive.Impossible:
 		r.raiseSharedBound(r.grid.boundAfter(r.deadline))
-		r.solver = nil
+		return spent, r.deadline < latest
 	}
 	return spent, true
 }
 
-// drawResources puts each transfer on one of its ports. It ranks whole ports,
-// since a port binds most when it keeps all its transfers.
-func (r *relaxation) drawResources() [][]int32 {
-	resources, rank := make([][]int32, 2*r.shop.services), r.random.Perm(2*r.shop.services)
-	for port := range rank {
-		if len(r.shop.through(int32(port))) == 1 {
-			rank[port] = -1
-		}
+// split takes the one-port problem, and copies each transfer that is on two resources.
+func (r *relaxation) split() {
+	p := r.grid.problem(r.shop)
+	for op := range p.Tasks {
+		r.origin = append(r.origin, int32(op))
 	}
-	for op, t := range r.shop.tasks {
-		if t.holdsPorts() {
-			kept := t.outPort()
-			if rank[t.inPort()] > rank[kept] {
-				kept = t.inPort()
+	taken := make([]bool, len(p.Tasks))
+	for _, rivals := range p.Resources {
+		for i, op := range rivals {
+			if t, twin := r.shop.tasks[op], int32(len(p.Tasks)); taken[op] {
+				rivals[i], r.origin, p.Tasks = twin, append(r.origin, op), append(p.Tasks, p.Tasks[op])
+				p.Precedence = append(p.Precedence, [2]int32{t.from, twin}, [2]int32{twin, t.to})
 			}
-			resources[kept] = append(resources[kept], int32(op))
+			taken[op] = true
 		}
 	}
-	return resources
+	r.problem = p
 }

@@ -43,7 +43,7 @@ func (s *shareSearch) advance(steps int64) (int64, bool) {
 		}
 		s.book(&s.trial)
 		// Losses are allowed on the scale of a critical operation, and ever less.
-		allowed := s.current.latency / float64(len(s.critical)+1) * float64(s.left) / float64(s.trials()) / 10
+		allowed := s.current.latency / float64(len(s.critical)+1) * float64(s.left) / float64(s.trials()) / 30
 		if !fresh && s.trial.latency > s.current.latency+float64(allowed*s.random.Float64()) {
 			continue
 		}
@@ -57,19 +57,22 @@ func (s *shareSearch) advance(steps int64) (int64, bool) {
 	return s.steps, true
 }
 
-func (s *shareSearch) trials() int { return 10 * len(s.fair) }
+func (s *shareSearch) trials() int { return 30 * len(s.fair) }
 
 // restart begins again from the best one-port order, with no limits or with fair ones.
 func (s *shareSearch) restart() {
 	best, _ := s.onePort()
 	s.trial.sequence = append(s.trial.sequence[:0], best.sequence...)
 	s.trial.limits = append(s.trial.limits[:0], s.fair...)
-	if s.restarts%3 != 2 {
-		for op := range s.trial.limits {
+	for op, t := range s.shop.tasks {
+		if s.restarts%3 != 0 || !s.shop.hasRivalsAtBothEnds(t) {
 			s.trial.limits[op] = 1
 		}
 	}
-	s.restarts, s.left = s.restarts+1, s.trials()
+	if s.left = s.trials(); s.restarts == 0 {
+		s.left = 1 // a large graph has time for one long run, and no limits are the better start
+	}
+	s.restarts++
 }
 
 // vary makes the trial a neighbour of the current candidate, at a port of its critical path.

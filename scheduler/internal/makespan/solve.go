@@ -81,8 +81,8 @@ func (r *race) onePortRunners(cores int) []runner {
 		if variables <= searchable {
 			setup := disjunctive.SetupSteps * variables
 			runners = append(runners,
-				runner{search: &exactSearch{race: r, seed: seed}, weight: cautious, setup: setup, spent: setup},
-				runner{search: &exactSearch{race: r, seed: seed, bold: true}, weight: bold, setup: setup, spent: bold*handicap + setup})
+				runner{search: &exactSearch{race: r, prober: prober{seed: seed}}, weight: cautious, setup: setup, spent: setup},
+				runner{search: &exactSearch{race: r, prober: prober{seed: seed, bold: true}}, weight: bold, setup: setup, spent: bold*handicap + setup})
 		}
 	}
 	for i := range runners {
@@ -100,11 +100,11 @@ func (r *race) multiPortRunners(cores int) []runner {
 	variables := r.shop.variables()
 	if variables <= searchable {
 		setup := disjunctive.SetupSteps * variables
-		runners = append(runners, runner{search: &relaxation{race: r, random: newRandom(0)}, over: r.solved, weight: 1, setup: setup})
+		runners = append(runners, runner{search: &relaxation{race: r, prober: prober{bold: variables > provable/3}}, over: r.solved, weight: 1, setup: setup})
 	}
 	if variables <= shareable {
 		for seed := range uint64(cores) {
-			runners = append(runners, runner{search: &shareSearch{race: r, random: newRandom(seed)}, over: r.solved, weight: 3, setup: variables})
+			runners = append(runners, runner{search: &shareSearch{race: r, random: newRandom(seed)}, over: r.solved, weight: 2, setup: variables})
 		}
 	}
 	return runners

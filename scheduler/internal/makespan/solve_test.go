@@ -73,6 +73,16 @@ func TestExamplesOfThePaper(t *testing.T) {
 	}
 }
 
+func TestSharesAreUsedOnlyWhereTheyWin(t *testing.T) {
+	// Beside the example of section 3.2, a fork that takes 18 in turn and 23 side by side.
+	w := twelveServices()
+	w.Services = append(w.Services, model.Service{Name: "12"}, model.Service{Name: "13", Cost: 12}, model.Service{Name: "14"})
+	w.Edges = append(w.Edges, edge(12, 13, 4), edge(12, 14, 5))
+	if got := solve(t.Context(), t, graph(t, w, model.MultiPort), Options{}); got.Latency != 20 {
+		t.Errorf("got %g, want 20", got.Latency)
+	}
+}
+
 func TestOnePortAgreesWithBruteForce(t *testing.T) {
 	forSeeds(t, 400, func(t *testing.T, r *rand.Rand) {
 		g := smallGraph(t, r)
@@ -90,7 +100,7 @@ func TestOnePortAgreesWithBruteForce(t *testing.T) {
 func TestEachSearchReachesTheOptimum(t *testing.T) {
 	searches := map[string]func(*race) search{
 		"cautious": func(r *race) search { return &exactSearch{race: r} },
-		"bold":     func(r *race) search { return &exactSearch{race: r, bold: true} },
+		"bold":     func(r *race) search { return &exactSearch{race: r, prober: prober{bold: true}} },
 		"windows":  func(r *race) search { return &windowSearch{race: r, random: newRandom(0)} },
 	}
 	forSeeds(t, 100, func(t *testing.T, random *rand.Rand) {

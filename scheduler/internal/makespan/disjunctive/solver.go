@@ -43,7 +43,7 @@ const (
 
 // Solver is a search that can be continued, also with an earlier deadline.
 type Solver struct {
-	// Steps counts the work done; the caller may reset it.
+	// Steps counts the work done so far.
 	Steps int64
 
 	problem    *Problem
