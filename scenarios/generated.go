@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/streamsim/streamsim/model"
-	"github.com/streamsim/streamsim/scenarios/generate"
+	"github.com/streamsim/streamsim/scenarios/internal/generate"
 	"github.com/streamsim/streamsim/scenarios/internal/keys"
 	"github.com/streamsim/streamsim/scenarios/internal/tree"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/model"
-	"github.com/streamsim/streamsim/scenarios/generate"
+	"github.com/streamsim/streamsim/scenarios/internal/generate"
 	"github.com/streamsim/streamsim/scheduler"
 	"github.com/streamsim/streamsim/sim"
 )

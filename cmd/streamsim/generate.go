@@ -12,7 +12,7 @@ import (
 var generateFlags = []struct{ key, usage string }{
 	{"shape", "`SHAPE`: tree, sequential, parallel, chain, forest or layered (the default)"},
 	{"services", "`N` services; each shape has a size of its own"},
-	{"edges", "`N` edges, for sequential, parallel and layered"},
+	{"edges", "`N` edges, for sequential, parallel, layered and forest"},
 	{"layers", "`N` layers, for sequential, parallel and layered"},
 	{"seed", "the seed `N` of the graph, its costs and its backups"},
 	{"backups", "`SETTING`: A (all, the default), B (only the inputs) or C (some)"},

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/streamsim/streamsim/model"
-	"github.com/streamsim/streamsim/scenarios/generate"
+	"github.com/streamsim/streamsim/scenarios/internal/generate"
 )
 
 func draw(tb testing.TB, spec generate.Spec) (generate.Generated, *model.Graph) {

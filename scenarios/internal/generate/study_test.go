@@ -8,7 +8,7 @@ import (
 
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/model"
-	"github.com/streamsim/streamsim/scenarios/generate"
+	"github.com/streamsim/streamsim/scenarios/internal/generate"
 	"github.com/streamsim/streamsim/scheduler"
 	"gonum.org/v1/gonum/stat"
 )
