@@ -83,10 +83,13 @@ func Number(x float64) string {
 	return strconv.FormatFloat(x+0, 'g', 6, 64)
 }
 
-// Percent gives a share as "55.6%".
+// Percent gives a share as "55.6%". A small one keeps a digit, "0.003%", unless it is mere rounding.
 func Percent(share float64) string {
-	if math.Abs(share) >= 1e6 {
+	switch size := math.Abs(share); {
+	case size >= 1e6:
 		return Number(100*share) + "%"
+	case size >= 1e-6 && size < 5e-4:
+		return strconv.FormatFloat(100*share, 'g', 1, 64) + "%"
 	}
 	digits := strings.TrimSuffix(strconv.FormatFloat(100*share, 'f', 1, 64), ".0")
 	if digits == "-0" {

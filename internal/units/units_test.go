@@ -16,6 +16,7 @@ func TestFormats(t *testing.T) {
 		{plain.Size(4e6), "4000000"},
 		{Number(3e40), "3e+40"},
 		{Percent(5.0 / 9), "55.6%"},
+		{Percent(3e-5), "0.003%"},
 		{Percent(-1e-9), "0%"},
 		{Optional(nil, Percent), "-"},
 		{Count(1, "server") + ", " + Count(0, "edge"), "1 server, 0 edges"},
