@@ -24,7 +24,7 @@ type audit struct {
 	began   [][]float64    // the first begin
 }
 
-func auditRun(t *testing.T, c sim.Config) *sim.Result {
+func auditRun(t *testing.T, c sim.Config) {
 	t.Helper()
 	a := &audit{T: t, Config: c}
 	a.result, a.records = observe(t, c)
@@ -57,7 +57,6 @@ func auditRun(t *testing.T, c sim.Config) *sim.Result {
 			t.Errorf("a share of time is negative: %+v", s)
 		}
 	}
-	return a.result
 }
 
 func (a *audit) require(holds bool, rule string, records ...sim.Record) {

@@ -42,7 +42,7 @@ const (
 // Noise multiplies each computation by a random factor. The zero value is no noise.
 type Noise struct {
 	Distribution Distribution
-	Spread       float64 // at least 0, and at most 1 for Uniform
+	Spread       float64 // from 0 to 1 for Uniform, and to 100 for Lognormal
 }
 
 // Engine chooses how times are computed. All engines give the same times.
@@ -95,8 +95,9 @@ type Config struct {
 	Recovery faults.Recovery
 	Failures []faults.Failure
 
-	// Observer, if set, is called for each operation as it ends. It is called for
-	// the data sets of Window only, and for the checkpoints and replays of that time.
+	// Observer, if set, is called for each operation of the data sets of Window, and for
+	// the checkpoints and replays of that time. The event engine calls it in order of
+	// ending; the recurrence keeps that order only among the runs of one operation.
 	Observer func(Record)
 	Window   Window
 

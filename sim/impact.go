@@ -121,7 +121,8 @@ func (m *impact) compare(ctx context.Context, at, arrival ticks) {
 func (m *impact) blameGap(n int64, at, excess ticks) {
 	m.halting = slices.DeleteFunc(m.halting, func(in *incident) bool {
 		isLatest := in.at == m.incidents[len(m.incidents)-1].at
-		return n > in.firstHeld && m.last >= in.recovered && !(isLatest && n <= in.lastTouched)
+		suspect := n <= in.firstHeld || m.last < in.recovered || isLatest && n <= in.lastTouched
+		return !suspect
 	})
 	for _, in := range m.halting {
 		in.halt = max(in.halt, min(excess, at-in.at))

@@ -116,7 +116,7 @@ const fairness = 1e-12
 // the tolerance grows until it stops.
 func (s *sharing) settleLinks(now ticks) {
 	tolerance, patience := fairness, 1000+64*len(s.links)
-	for i := 0; i < len(s.touchedLinks); i++ {
+	for i := 0; i != len(s.touchedLinks); i++ { // the list grows meanwhile
 		if i == patience {
 			tolerance, patience = 10*tolerance, 2*patience
 		}

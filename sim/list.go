@@ -48,7 +48,7 @@ func (s *setup) stretch(op *operation, time float64, slot model.Slot, slack floa
 	planned := s.clock.down(slot.End) - op.begin
 	_, exactBegin := s.clock.exact(slot.Begin)
 	_, exactEnd := s.clock.exact(slot.End)
-	if s.timed && !(exactBegin && exactEnd) {
+	if s.timed && (!exactBegin || !exactEnd) {
 		// The list's own rounding would otherwise add up, period after period.
 		planned -= s.clock.down(slack)
 	}

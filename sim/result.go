@@ -6,10 +6,10 @@ type Result struct {
 	Policy Policy `json:"policy"`
 
 	DataSets   int   `json:"datasets"` // delivered
-	Lost       int   `json:"lost"`
+	Lost       int   `json:"lost"`     // never delivered, as after a stall
 	Duplicated int   `json:"duplicated"`
-	Operations int64 `json:"operations"`
-	Warmup     int   `json:"warmup"` // data sets left out of period and latency
+	Operations int64 `json:"operations"` // completed, replays and checkpoints included
+	Warmup     int   `json:"warmup"`     // data sets left out of period and latency
 
 	Period     *float64 `json:"period"`
 	Throughput *float64 `json:"throughput"`
@@ -48,7 +48,8 @@ type Slowdowns struct {
 // ServerUse says how a server spent the run, in shares of the makespan.
 type ServerUse struct {
 	Services []string `json:"services"`
-	// Busy, Blocked and Starved add up to 1.
+	// Busy, Blocked and Starved add up to 1. Blocked is idle with the data for its next
+	// computation or send. Under overlap the three describe the processor alone.
 	Busy    float64 `json:"busy"`
 	Blocked float64 `json:"blocked"`
 	Starved float64 `json:"starved"`
@@ -73,7 +74,7 @@ type FailureFigures struct {
 // ServerSlowdown sets a shared server's measured slowdown in one recovery beside the formula's.
 type ServerSlowdown struct {
 	Analytic float64  `json:"analytic_slowdown"`
-	Measured *float64 `json:"slowdown"` // nil if the server holds no other service
+	Measured *float64 `json:"slowdown"` // nil if no other service had a data set due
 	// Waited says which service waited, and for what, where Measured exceeds Analytic.
 	Waited string `json:"waited,omitempty"`
 }

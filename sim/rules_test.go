@@ -209,6 +209,21 @@ func TestBothEnginesAgreeOnLargeBuffers(t *testing.T) {
 	})
 }
 
+// A run that may fail makes every operation ask for its resources; others skip that where they can.
+func TestAFailureThatNeverComesChangesNothing(t *testing.T) {
+	eachRandomGraph(t, 20, func(t *testing.T, r *rand.Rand, g *model.Graph) {
+		c := randomRun(r, randomPlan(r, g), pick(r, policies...))
+		want := run(t, c)
+		c.Failures = []faults.Failure{{At: 1e100}}
+		got := run(t, c)
+		near(t, "makespan", got.Makespan, want.Makespan, slop)
+		near(t, "makespan slowdown", *got.Slowdown.Makespan, 0, 0)
+		for s, use := range want.Servers {
+			near(t, "blocked", got.Servers[s].Blocked, use.Blocked, slop)
+		}
+	})
+}
+
 func TestARerunGivesTheSameBytes(t *testing.T) {
 	eachSeed(t, "shared", 10, func(t *testing.T, r *rand.Rand) {
 		c := randomSharedRun(t, r)

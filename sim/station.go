@@ -132,7 +132,7 @@ func (t *task) takeFreeBandwidth() {
 }
 
 // contested reports whether an operation may ever find its ports or processor
-// taken. If not, it begins without asking for them, which halves its cost.
+// taken. If not, it begins without asking for them, which saves about a third of its cost.
 func (s *setup) contested(op int) bool {
 	g := s.Graph
 	o, calm := g.Ops()[op], len(s.Failures) == 0 && s.checkpointTime() == 0

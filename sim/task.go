@@ -257,7 +257,7 @@ func (e *engine) cutOff(t *task) {
 func (e *engine) report(t *task, cutOff bool) {
 	r := Record{Op: int(t.index), DataSet: int(t.next), Kind: RegularWork, CutOff: cutOff}
 	// Other work belongs to the window while one of the window's data sets is in flight.
-	shown := e.taken > int64(e.Window.First) && e.watches(max(e.delivered, int64(e.Window.First))) || e.Window == Window{}
+	shown := e.taken > int64(e.Window.First) && e.watches(max(e.delivered, int64(e.Window.First)))
 	switch t.class {
 	case regularClass:
 		shown = e.watches(t.next)
