@@ -28,10 +28,10 @@ func (p *planner) explain(ctx context.Context, found *outcome) explanation {
 		return why
 	}
 	ops, periods := p.quickest[p.rules.ports].Critical, 0
-	if found.goal != (goal{cyclic.Latency, math.Inf(1)}) {
+	if found.goal != quickestGoal {
 		s := p.problem(p.rules).NewSearch(cyclic.Goal{Minimise: found.minimised, Limit: found.limit})
 		s.Offer(found.best)
-		ops, periods = s.Critical(ctx, max(p.steps(partToExplain), leastStepsToExplain*int64(len(p.g.Ops()))))
+		ops, periods = s.Critical(ctx, p.passes(partToExplain))
 	}
 	if found.minimised == cyclic.Period {
 		why.words, why.periodOps = p.describeCycle(found, ops, periods), ops
@@ -46,7 +46,6 @@ func (p *planner) explain(ctx context.Context, found *outcome) explanation {
 	return why
 }
 
-const leastStepsToExplain = 50
 
 // load is work that one server must do one after another in each period.
 type load struct {

@@ -52,15 +52,12 @@ func frontWith(ctx context.Context, g *model.Graph, o Options, e effort) ([]*Res
 	p.effort.share *= shareOfProbe
 	tried := []float64{front[0].Plan.Latency()}
 	limit := quickest.best.Latency
-	for probe := 0; probe <= frontProbes && !cyclic.AtMost(tried[0], limit); probe++ {
+	for probe := 0; probe <= frontProbes && (probe == 0 || ctx.Err() == nil) && !cyclic.AtMost(tried[0], limit); probe++ {
 		within(frontProbes + 1 - probe)
 		found := p.probe(ctx, limit, quickest)
 		if r := p.result(ctx, found, cyclic.Period); cyclic.AtMost(r.Plan.Period, o.limit(cyclic.Period)) {
 			r.WithinLimits = true
 			front = append(front, r)
-		}
-		if ctx.Err() != nil {
-			break
 		}
 		front, tried = undominated(front), append(tried, limit)
 		limit = widestGap(front, tried)
@@ -70,16 +67,10 @@ func frontWith(ctx context.Context, g *model.Graph, o Options, e effort) ([]*Res
 
 // probe finds the least period for a latency that the seed is known to meet.
 func (p *planner) probe(ctx context.Context, latency float64, seed *outcome) *outcome {
-	if !p.effort.deadline.IsZero() {
-		var stop context.CancelFunc
-		ctx, stop = context.WithDeadline(ctx, p.effort.deadline)
-		defer stop()
-	}
-	found := p.search(ctx, question{p.rules, goal{cyclic.Period, latency}}, &outcome{best: seed.best})
-	if p.effort.deadline.IsZero() || found.proven() {
-		return found
-	}
-	return p.race(ctx, found, nil)
+	ctx, stop := p.effort.within(ctx)
+	defer stop()
+	p.asked = goal{cyclic.Period, latency}
+	return p.finish(ctx, p.search(ctx, question{p.rules, p.asked}, seed.best))
 }
 
 // undominated sorts results by period, and keeps those with less latency than all before.

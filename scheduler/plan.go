@@ -6,18 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"time"
 
 	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scheduler/internal/cyclic"
 )
-
-// effort scales a search. The zero value is the default effort.
-type effort struct {
-	share    float64   // of the default steps; zero means 1
-	deadline time.Time // if set, the search goes on until a proof or this time
-}
 
 // Plan finds an operation list for the graph on its platform. If the context
 // ends, it returns the best plan so far. The only errors are faults in the arguments.
@@ -26,13 +19,6 @@ type effort struct {
 // stricter rules.
 func Plan(ctx context.Context, g *model.Graph, o Options) (*Result, error) {
 	return planWith(ctx, g, o, effortOf(o))
-}
-
-func effortOf(o Options) effort {
-	if o.TimeLimit > 0 {
-		return effort{deadline: time.Now().Add(o.TimeLimit)}
-	}
-	return effort{}
 }
 
 // planWith is Plan with its effort given apart from the options.
@@ -90,7 +76,7 @@ func (o Options) limit(f cyclic.Figure) float64 {
 // its own: it is met if the least value found meets it.
 func (p *planner) plan(ctx context.Context, o Options) *Result {
 	f := o.figure()
-	p.progress = o.Progress
+	p.progress = onlyGains(o.Progress)
 	found := p.solveInTime(ctx, goal{f, o.limit(f.Other())})
 	r := p.result(ctx, found, f)
 	r.WithinLimits = true
@@ -100,6 +86,20 @@ func (p *planner) plan(ctx context.Context, o Options) *Result {
 	}
 	r.Optimal = r.Optimal && r.WithinLimits
 	return r
+}
+
+// onlyGains filters the reports of searches that follow one another, each from its own start.
+func onlyGains(progress func(best, bound float64)) func(best, bound float64) {
+	if progress == nil {
+		return nil
+	}
+	least, highest := math.Inf(1), 0.0
+	return func(best, bound float64) {
+		if best < least || bound > highest {
+			least, highest = min(least, best), max(highest, bound)
+			progress(least, highest)
+		}
+	}
 }
 
 // result settles an outcome and explains it.

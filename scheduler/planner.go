@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"time"
 
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scheduler/internal/cyclic"
@@ -17,12 +16,15 @@ type goal struct {
 	limit     float64
 }
 
+var quickestGoal = goal{cyclic.Latency, math.Inf(1)}
+
 // outcome is the best schedule found for a goal. If none met a request's limit, it
 // belongs to the goal of coming nearest, and so minimises the other figure.
 type outcome struct {
 	goal
 	best   *cyclic.Schedule
 	bounds [2]float64
+	raced  bool // it has had all the time there is
 }
 
 func (o *outcome) proven() bool {
@@ -35,20 +37,8 @@ type rules struct {
 	execution model.Execution
 }
 
-// stricter lists the platforms one step stricter, whose plans are valid here too.
-func (r rules) stricter() []rules {
-	var found []rules
-	if r.ports == model.MultiPort {
-		found = append(found, rules{model.OnePort, r.execution})
-	}
-	switch r.execution {
-	case model.Overlap:
-		found = append(found, rules{r.ports, model.OutOrder})
-	case model.OutOrder:
-		found = append(found, rules{r.ports, model.InOrder})
-	}
-	return found
-}
+// stricter gives the next stricter execution, whose plans are valid under the key's too.
+var stricter = map[model.Execution]model.Execution{model.Overlap: model.OutOrder, model.OutOrder: model.InOrder}
 
 type question struct {
 	rules
@@ -57,13 +47,16 @@ type question struct {
 
 // planner answers questions on one graph, and remembers the answers.
 type planner struct {
-	g        *model.Graph
-	rules    rules
-	effort   effort
+	g      *model.Graph
+	rules  rules
+	effort effort
+
+	asked    goal // by the caller; other goals serve it
 	progress func(best, bound float64)
 
 	problems map[rules]*cyclic.Problem
 	quickest map[model.Ports]makespan.Result
+	floors   map[question]float64
 	outcomes map[question]*outcome
 }
 
@@ -71,8 +64,17 @@ func newPlanner(g *model.Graph, e effort) *planner {
 	e.share = cmp.Or(e.share, 1)
 	return &planner{
 		g: g, rules: rules{g.Platform().Ports, g.Platform().Execution}, effort: e,
-		problems: map[rules]*cyclic.Problem{}, quickest: map[model.Ports]makespan.Result{}, outcomes: map[question]*outcome{},
+		problems: map[rules]*cyclic.Problem{}, quickest: map[model.Ports]makespan.Result{},
+		floors: map[question]float64{}, outcomes: map[question]*outcome{},
 	}
+}
+
+// progressOf gives whom to tell how a question goes, or nil.
+func (p *planner) progressOf(q question) func(best, bound float64) {
+	if q.goal == p.asked && q.rules == p.rules {
+		return p.progress
+	}
+	return nil
 }
 
 func (p *planner) problem(r rules) *cyclic.Problem {
@@ -82,89 +84,21 @@ func (p *planner) problem(r rules) *cyclic.Problem {
 	return p.problems[r]
 }
 
-// The parts of the default steps that each stage may take.
-const (
-	partToConstruct = 0.3
-	partForShares   = 0.15
-	partForTies     = 0.08
-	partToExplain   = 0.1
-)
-
-// steps gives a part of the effort. Small graphs get less, since they have few orders.
-func (p *planner) steps(part float64) int64 {
-	const most, perPairOfOps = 1e8, 1e5
-	ops := float64(len(p.g.Ops()))
-	return int64(min(most, perPairOfOps*ops*ops) * part * p.effort.share)
-}
-
-// solveInTime solves a goal on the graph's own platform, and uses any time that is left.
-func (p *planner) solveInTime(ctx context.Context, g goal) *outcome {
-	q := question{p.rules, g}
-	if p.effort.deadline.IsZero() {
-		return p.solve(ctx, q)
-	}
-	ctx, stop := context.WithDeadline(ctx, p.effort.deadline)
-	defer stop()
-	found := p.solve(ctx, q)
-	if found.minimised != g.minimised && !found.proven() && cyclic.AtMost(found.bounds[found.minimised], g.limit) {
-		if found = p.reachLimit(ctx, q, found); cyclic.AtMost(found.minimised.Of(found.best), g.limit) {
-			found = p.search(ctx, q, found)
-		}
-	}
-	if found.proven() || ctx.Err() != nil {
-		return found
-	}
-	return p.race(ctx, found, nil)
-}
-
-// reachLimit spends time on the limited figure, until it meets the limit.
-func (p *planner) reachLimit(ctx context.Context, q question, nearest *outcome) *outcome {
-	racing, stop := context.WithCancel(ctx)
-	defer stop()
-	return p.race(racing, nearest, func(best, bound float64) {
-		if cyclic.AtMost(best, q.limit) || !cyclic.AtMost(bound, q.limit) {
-			stop()
-		}
-	})
-}
-
-// race improves an outcome on every core, for nearly all the time that is left.
-func (p *planner) race(ctx context.Context, from *outcome, watch func(best, bound float64)) *outcome {
-	const partToRace = 0.97
-	deadline := time.Now().Add(time.Duration(partToRace * float64(time.Until(p.effort.deadline))))
-	racing, stop := context.WithDeadline(ctx, deadline)
-	defer stop()
-	if watch == nil {
-		watch = p.progress
-	}
-	if from.goal == (goal{cyclic.Latency, math.Inf(1)}) {
-		timed := makespan.Solve(racing, p.g, makespan.Options{Deadline: deadline, Progress: watch})
-		if before := p.quickest[p.rules.ports]; before.Latency < timed.Latency {
-			timed.Slots, timed.Latency, timed.Critical = before.Slots, before.Latency, before.Critical
-		}
-		timed.Bound = max(timed.Bound, from.bounds[cyclic.Latency])
-		p.quickest[p.rules.ports] = timed
-		return p.leastLatency(ctx, p.rules)
-	}
-	s := p.problem(p.rules).NewSearch(cyclic.Goal{Minimise: from.minimised, Limit: from.limit, Known: from.bounds, Progress: watch})
-	s.Offer(from.best)
-	s.Race(racing)
-	return p.breakTie(ctx, p.rules, outcomeOf(s, from.goal, from.bounds))
-}
-
 func (p *planner) solve(ctx context.Context, q question) *outcome {
 	if p.outcomes[q] != nil {
 		return p.outcomes[q]
 	}
 	var found *outcome
-	if q.minimised == cyclic.Period {
+	switch {
+	case q.minimised == cyclic.Period:
 		found = p.search(ctx, q, nil)
-	} else if math.IsInf(q.limit, 1) {
+	case q.goal == quickestGoal:
 		found = p.leastLatency(ctx, q.rules)
-	} else if quickest := p.solve(ctx, question{q.rules, goal{cyclic.Latency, math.Inf(1)}}); quickest.proven() && cyclic.AtMost(quickest.best.Period, q.limit) {
-		found = quickest
-	} else {
-		found = p.search(ctx, q, quickest)
+	default:
+		found = p.solve(ctx, question{q.rules, quickestGoal})
+		if !found.proven() || !cyclic.AtMost(found.best.Period, q.limit) {
+			found = p.search(ctx, q, found.best)
+		}
 	}
 	p.outcomes[q] = found
 	return found
@@ -172,101 +106,107 @@ func (p *planner) solve(ctx context.Context, q question) *outcome {
 
 // leastLatency schedules one data set, then finds the least period at that latency.
 func (p *planner) leastLatency(ctx context.Context, r rules) *outcome {
+	const defaultSteps = 1e8
+	q := question{r, quickestGoal}
 	quickest, known := p.quickest[r.ports]
+	racing := !p.effort.deadline.IsZero() && p.asked == quickestGoal
 	if !known {
-		o := makespan.Options{Progress: p.progress}
-		const stepsOfMakespan, shareBeforeRace = 1e8, 0.01
-		if share := p.effort.share; !p.effort.deadline.IsZero() {
-			o.Steps = stepsOfMakespan * shareBeforeRace
+		o := makespan.Options{Progress: p.progressOf(q)}
+		if share := p.effort.share * p.partBeforeRace(); racing {
+			o.Deadline = p.raceDeadline()
 		} else if share != 1 {
-			o.Steps = max(1, int64(stepsOfMakespan*share))
+			o.Steps = max(1, int64(defaultSteps*share))
 		}
 		quickest = makespan.Solve(ctx, p.g.Under(r.ports, r.execution), o)
 		p.quickest[r.ports] = quickest
 	}
 	problem := p.problem(r)
-	found := &outcome{goal: goal{cyclic.Latency, math.Inf(1)}, best: problem.Repeat(quickest.Slots)}
+	found := &outcome{goal: quickestGoal, best: problem.Repeat(quickest.Slots), raced: racing && !known}
 	found.bounds = [2]float64{cyclic.Period: problem.Floor(cyclic.Period), cyclic.Latency: quickest.Bound}
 	if quickest.Optimal {
 		found.bounds[cyclic.Latency] = found.best.Latency
 	}
-	// A tie-break that lowered the latency on one platform might not on a looser one.
-	if tied := p.breakTie(ctx, r, found); cyclic.AtMost(found.best.Latency, tied.best.Latency) {
-		return tied
-	}
-	return found
+	return p.breakTie(ctx, r, found)
 }
 
-// search runs every method on one question. The seed, if any, is an outcome on the same platform.
-func (p *planner) search(ctx context.Context, q question, seed *outcome) *outcome {
-	problem := p.problem(q.rules)
-	wanted := cyclic.Goal{Minimise: q.minimised, Limit: q.limit}
-	if q.rules == p.rules {
-		wanted.Progress = p.progress
+// search runs every method on one question. The seed is a schedule on the same platform, or nil.
+func (p *planner) search(ctx context.Context, q question, seed *cyclic.Schedule) *outcome {
+	s := p.problem(q.rules).NewSearch(cyclic.Goal{Minimise: q.minimised, Limit: q.limit, Progress: p.progressOf(q)})
+	s.Offer(seed)
+	s.Construct(ctx, p.passes(partToConstruct), cyclic.SharesOnly)
+	if !s.Proven() {
+		s.RaiseBound(p.floor(ctx, q))
 	}
-	if seed != nil {
-		wanted.Known = seed.bounds
+	s.Tighten(ctx, p.passes(partToConstruct))
+	part := p.partBeforeRace()
+	if q.ports == model.MultiPort {
+		part *= partForShares
+		p.borrow(ctx, s, question{rules{model.OnePort, q.execution}, q.goal})
 	}
-	s := problem.NewSearch(wanted)
-	if seed != nil {
-		s.Offer(seed.best)
-	}
-	s.Construct(ctx, p.steps(partToConstruct))
 	var nearest *outcome
-	if best, _ := s.State(); best == nil {
+	if s.Best() == nil {
 		nearest = p.solve(ctx, question{q.rules, goal{q.minimised.Other(), math.Inf(1)}})
-		if s.Offer(nearest.best); !cyclic.AtMost(nearest.minimised.Of(nearest.best), q.limit) {
-			return nearest
-		}
+		s.Offer(nearest.best)
 	}
-	s.Bound(ctx, p.steps(partToConstruct))
-	part := 1.0
-	if q.ports == model.MultiPort {
-		part = partForShares
-	} else {
-		s.Improve(ctx, p.steps(part), cyclic.AllMoves)
+	s.Improve(ctx, p.steps(part), cyclic.SharesOnly)
+	if execution, exists := stricter[q.execution]; exists && ctx.Err() == nil {
+		p.borrow(ctx, s, question{rules{q.ports, execution}, q.goal})
 	}
-	for _, stricter := range q.stricter() {
-		p.borrow(ctx, s, question{stricter, q.goal})
+	if s.Best() == nil {
+		return nearest
 	}
-	if q.ports == model.MultiPort {
-		s.Improve(ctx, p.steps(part), cyclic.SharesOnly)
+	return p.outcomeOf(s, q)
+}
+
+// floor gives a bound for a question that takes no search of its own.
+func (p *planner) floor(ctx context.Context, q question) float64 {
+	either := question{rules{model.OnePort, q.execution}, q.goal}
+	bound, known := p.floors[either]
+	if !known {
+		bound = p.problem(q.rules).Relax(ctx, cyclic.Goal{Minimise: q.minimised, Limit: q.limit}, p.passes(partToConstruct))
+		p.floors[either] = bound
 	}
-	floors := [2]float64{problem.Floor(cyclic.Period), problem.Floor(cyclic.Latency)}
-	return p.breakTie(ctx, q.rules, outcomeOf(s, q.goal, floors))
+	if q.minimised == cyclic.Latency {
+		return max(bound, p.quickest[q.ports].Bound)
+	}
+	return bound
 }
 
 // borrow offers a stricter platform's plan, unless bounds show that it cannot be better.
 func (p *planner) borrow(ctx context.Context, s *cyclic.Search, q question) {
-	if s.Proven() || ctx.Err() != nil {
+	if s.Proven() || !cyclic.AtMost(p.problem(q.rules).Floor(q.minimised.Other()), q.limit) {
 		return
 	}
-	best, _ := s.State()
-	problem := p.problem(q.rules)
-	if !cyclic.AtMost(problem.Floor(q.minimised.Other()), q.limit) {
-		return
-	}
-	bound := problem.NewSearch(cyclic.Goal{Minimise: q.minimised, Limit: q.limit}).Bound(ctx, p.steps(partToConstruct))
-	if !cyclic.AtMost(q.minimised.Of(best), bound) {
+	if best := s.Best(); best == nil || !cyclic.AtMost(q.minimised.Of(best), p.floor(ctx, q)) {
 		s.Offer(p.solve(ctx, q).best)
 	}
 }
 
-func outcomeOf(s *cyclic.Search, g goal, bounds [2]float64) *outcome {
-	found := &outcome{goal: g, bounds: bounds}
-	found.best, found.bounds[g.minimised] = s.State()
+func (p *planner) outcomeOf(s *cyclic.Search, q question) *outcome {
+	found := &outcome{goal: q.goal, best: s.Best()}
+	found.bounds[q.minimised] = s.Bound()
+	found.bounds[q.minimised.Other()] = p.problem(q.rules).Floor(q.minimised.Other())
 	return found
 }
 
-// breakTie lowers the other figure without raising the one minimised.
+// breakTie lowers the other figure. The one minimised stays as it is: were it to
+// fall here by luck, a looser platform, which borrows it as it was, might end up worse.
 func (p *planner) breakTie(ctx context.Context, r rules, found *outcome) *outcome {
-	f := found.minimised
-	s := p.problem(r).NewSearch(cyclic.Goal{Minimise: f.Other(), Limit: f.Of(found.best), Known: found.bounds})
-	s.Offer(found.best)
-	s.Construct(ctx, p.steps(partToConstruct))
-	s.Bound(ctx, p.steps(partForTies))
-	s.Improve(ctx, p.steps(partForTies), cyclic.AllMoves)
+	f, value := found.minimised, found.minimised.Of(found.best)
+	wanted := cyclic.Goal{Minimise: f.Other(), Limit: value, Known: found.bounds}
+	wanted.Known[f] = value
+	s := p.problem(r).NewSearch(wanted)
+	if s.Offer(found.best); ctx.Err() == nil {
+		s.Construct(ctx, p.passes(partForTies), cyclic.AllMoves)
+		if !s.Proven() && p.steps(1) > p.passes(1) { // on larger graphs the search below would not run
+			s.RaiseBound(p.floor(ctx, question{r, goal{f.Other(), value}}))
+		}
+		s.Tighten(ctx, p.passes(partToConstruct))
+		s.Improve(ctx, p.steps(partForTies), cyclic.AllMoves)
+	}
 	tied := *found
-	tied.best, _ = s.State()
+	if best := s.Best(); cyclic.AtMost(value, f.Of(best)) {
+		tied.best = best
+	}
 	return &tied
 }

@@ -14,14 +14,21 @@ const nudge = 1e-7
 // annealer lowers one figure of a network by changing orders along its critical cycle.
 type annealer struct {
 	*network
-	objective Figure
-	floor     float64
-	random    *rand.Rand
+	objective    Figure
+	floor, least float64 // a lower bound, and the best value of this cooling
+	random       *rand.Rand
+	farMoves     float64 // the share of moves that pass more than one turn
 
-	blocks   []block   // of the current critical cycle
-	times    []float64 // valid for the current orders
-	previous []turn    // the order that a move changed
+	blocks  []block   // of the current critical cycle
+	periods int       // over which a delay on that cycle is spread
+	times   []float64 // valid for the current orders
+	passed  []int32   // the operation with which each one last changed places
+
+	crossed  [2]int32 // the operations that change places in the move being tried
+	previous []turn   // the order before that move
 	suspects []int32
+	spare    []float64
+	tight    tightSearch
 }
 
 // block is a run of turns of one resource that the critical cycle passes in a row.
@@ -30,32 +37,33 @@ type block struct {
 	turns           int
 }
 
-// anneal runs one cooling from the given temperature, until the floor is reached
-// or the budget is spent. The network must be minimised. It gives the best
-// orders that it met and their value.
-func (a *annealer) anneal(hot float64) ([][]turn, float64) {
-	const cooling, movesBetweenRewinds = 1.0 / 16, 512
-	best, least := cloneOrders(nil, a.orders), a.figure(a.objective)
-	steps := float64(a.budget.left)
+// anneal cools from one temperature to another, until the floor is reached or the
+// budget is spent. The network must be minimised. It gives the best orders that it
+// met and their value.
+func (a *annealer) anneal(hot, cold float64) ([][]turn, float64) {
+	const movesBetweenRewinds = 64
+	best, steps := cloneOrders(nil, a.orders), float64(a.budget.left)
+	a.least, a.passed = a.figure(a.objective), make([]int32, len(a.ops))
 	a.accept()
-	for moves := 1; !a.budget.spent() && len(a.blocks) > 0 && !AtMost(least, a.floor); moves++ {
-		temperature := hot * math.Pow(cooling, 1-float64(a.budget.left)/steps)
-		if !a.try(temperature * a.random.ExpFloat64()) {
+	for moves := 1; !a.budget.spent() && len(a.blocks) > 0 && !AtMost(a.least, a.floor); moves++ {
+		temperature := cold * math.Pow(hot/cold, float64(a.budget.left)/steps)
+		if !a.try(temperature * a.random.ExpFloat64() / float64(a.periods)) {
 			continue
 		}
-		if value := a.figure(a.objective); !AtMost(least, value) {
-			best, least = cloneOrders(best, a.orders), value
+		if value := a.figure(a.objective); !AtMost(a.least, value) {
+			best, a.least = cloneOrders(best, a.orders), value
 		}
-		// Times only ever rise, and would lose their last digits.
+		// Times only ever rise, and would lose their last digits; ranks go stale.
 		if moves > movesBetweenRewinds {
 			moves = 0
-			if a.rewind(); !a.raise(a.objective, math.Inf(1), a.all) {
+			a.rank()
+			if a.rewind(); !a.raise(a.objective, math.Inf(1), a.all, nil) {
 				break
 			}
 			copy(a.times, a.time)
 		}
 	}
-	return best, least
+	return best, a.least
 }
 
 // try makes one move, and keeps it unless it costs more than the allowance.
@@ -65,10 +73,14 @@ func (a *annealer) try(allowance float64) bool {
 	b := a.blocks[a.random.IntN(len(a.blocks))]
 	r, before := int(b.resource), a.figure(a.objective)
 	a.previous = append(a.previous[:0], a.orders[r]...)
-	a.move(b)
+	if !a.move(b) {
+		copy(a.orders[r], a.previous)
+		return false
+	}
 	a.link(r)
 	a.suspects = a.nodesOf(r, a.suspects[:0])
-	if a.raise(a.objective, before+allowance, a.suspects) && (a.figure(a.objective) > before || a.lower()) {
+	if a.raise(a.objective, before+allowance, a.suspects, a.times) && (a.figure(a.objective) > before || a.lower()) {
+		a.passed[a.crossed[0]], a.passed[a.crossed[1]] = a.crossed[1], a.crossed[0]
 		a.accept()
 		return true
 	}
@@ -79,13 +91,17 @@ func (a *annealer) try(allowance float64) bool {
 	return false
 }
 
-// lower finds the least value of a figure that is known to be enough. Another
-// cycle is often as long as the one just broken, and a small step down finds it.
+// lower finds the least value of a figure that is known to be enough. Often
+// another cycle is as long as the one just broken, or as one met before.
 func (a *annealer) lower() bool {
 	enough := a.figure(a.objective)
-	for _, probe := range [...]float64{max(a.floor, enough*(1-nudge)), a.floor} {
+	if a.findTight(&a.tight, a.suspects, a.all) && !math.IsInf(a.needs(a.objective, &a.critical), 1) {
+		return true
+	}
+	a.spare = append(a.spare[:0], a.time...)
+	for _, probe := range [...]float64{max(a.floor, a.least*(1-nudge)), a.floor} {
 		a.set(a.objective, probe)
-		if !a.raise(a.objective, enough*(1+Precision), a.all) {
+		if !a.raise(a.objective, enough*(1+Precision), a.all, a.spare) {
 			return false
 		}
 		if a.figure(a.objective) > probe {
@@ -99,6 +115,9 @@ func (a *annealer) lower() bool {
 func (a *annealer) accept() {
 	a.times = append(a.times[:0], a.time...)
 	a.blocks = a.blocks[:0]
+	if a.periods = 1; a.objective == Period {
+		a.periods = max(1, a.critical.periods)
+	}
 	open := false
 	for _, s := range a.critical.steps {
 		if int(s.node) >= len(a.ops) {
@@ -133,7 +152,9 @@ func (a *annealer) addBatches(op int32) {
 }
 
 // move changes a block. Only a change at one of its two ends can shorten the cycle.
-func (a *annealer) move(b block) {
+// It is false if it turns down the move that it drew.
+func (a *annealer) move(b block) bool {
+	const undoingMoves = 0.01
 	order := a.orders[b.resource]
 	first := slices.IndexFunc(order, func(t turn) bool { return t.op == b.first })
 	if a.execution != model.InOrder && first+b.turns > len(order) {
@@ -143,28 +164,34 @@ func (a *annealer) move(b block) {
 	last := min(first+b.turns, len(order)) - 1
 	if a.multiPort && (first == last || a.random.IntN(2) == 0) {
 		a.regroup(order, first+a.random.IntN(last-first+1))
-		return
+		return true
 	}
 	if first == last {
 		first--
 	}
 	distance := 1
-	if a.random.IntN(2) == 0 {
+	if a.random.Float64() < a.farMoves {
 		distance += a.random.IntN(last - first)
 	}
 	if a.random.IntN(2) == 0 {
 		first = last - distance
 	}
-	switch part := order[first : first+distance+1]; a.random.IntN(3) {
-	case 0:
+	part := order[first : first+distance+1]
+	a.crossed = [2]int32{part[0].op, part[distance].op}
+	if a.passed[a.crossed[0]] == a.crossed[1] && a.passed[a.crossed[1]] == a.crossed[0] && a.random.Float64() > undoingMoves {
+		return false
+	}
+	switch kind := a.random.IntN(3); {
+	case kind == 0 || a.length[part[0].op] == a.length[part[distance].op]: // equal ones move nothing between them
 		part[0], part[distance] = part[distance], part[0]
-	case 1:
+	case kind == 1:
 		slices.Reverse(part[1:])
 		slices.Reverse(part)
 	default:
 		slices.Reverse(part[:distance])
 		slices.Reverse(part)
 	}
+	return true
 }
 
 // regroup makes turn i join or leave a batch.

@@ -138,14 +138,14 @@ func (p *Problem) laySideBySide() *Schedule {
 	return p.Repeat(slots)
 }
 
-// listBy sorts the operations by a key that never falls along the flow of data.
-func (p *Problem) listBy(key func(op int32) float64) []int32 {
+// reorder sorts a list that follows the flow of data by a key that never falls along it.
+func reorder(list []int32, key func(op int32) float64) []int32 {
 	type entry struct {
 		key  float64
 		rank int32
 	}
-	entries := make([]entry, len(p.flow))
-	for i, op := range p.flow {
+	entries := make([]entry, len(list))
+	for i, op := range list {
 		entries[i] = entry{key(op), int32(i)}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
@@ -154,18 +154,18 @@ func (p *Problem) listBy(key func(op int32) float64) []int32 {
 		}
 		return int(a.rank - b.rank)
 	})
-	list := make([]int32, len(entries))
+	sorted := make([]int32, len(entries))
 	for i, e := range entries {
-		list[i] = p.flow[e.rank]
+		sorted[i] = list[e.rank]
 	}
-	return list
+	return sorted
 }
 
 // lists gives ways to rank the operations, the most promising first.
 func (p *Problem) lists(heads, tails []float64) []func() []int32 {
 	blend := func(ofHead, ofTail float64) func() []int32 {
 		return func() []int32 {
-			return p.listBy(func(op int32) float64 { return ofHead*heads[op] - ofTail*tails[op] })
+			return reorder(p.flow, func(op int32) float64 { return ofHead*heads[op] - ofTail*tails[op] })
 		}
 	}
 	return []func() []int32{blend(1, 1), p.roundRobin, blend(1, 0), blend(0, 1)}
@@ -192,7 +192,7 @@ func (p *Problem) roundRobin() []int32 {
 			key[op] = key[s] + float64((i+place[op])%rounds)/float64(len(p.ops))
 		}
 	}
-	return p.listBy(func(op int32) float64 { return key[op] })
+	return reorder(p.flow, func(op int32) float64 { return key[op] })
 }
 
 // layList gives each operation in turn the earliest slot after all before it on its ports.

@@ -115,24 +115,30 @@ func (v *prover) open(low, high, latency float64) bool {
 // queueOnLinks lengthens the distances to and from each computation, since the
 // transfers before it, and those after it, must pass through one link.
 func (v *prover) queueOnLinks() bool {
-	const rounds = 3
-	var in, out []queued
-	for range rounds {
+	const mostRounds = 3
+	var link []queued
+	end := func(transfers []int, x int, lead func(op int) float64) float64 {
+		if len(transfers) == 1 {
+			return math.Inf(-1) // the distances hold this already
+		}
+		link = link[:0]
+		for _, op := range transfers {
+			link = append(link, v.queued(op, x, lead(op)))
+		}
+		v.budget.spend(8 * len(link))
+		return lastEnd(link)
+	}
+	for round, changed := 0, true; changed && round < mostRounds && !v.budget.spent(); round++ {
+		changed = false
 		for s := range v.g.Len() {
 			for x := range len(v.ops) {
-				in, out = in[:0], out[:0]
-				for _, op := range v.g.In(s) {
-					in = append(in, v.queued(op, x, v.d.at(x, op)))
-				}
-				for _, op := range v.g.Out(s) {
-					out = append(out, v.queued(op, x, v.d.at(op, x)-v.ops[op].Time))
-				}
-				v.budget.spend(4 * (len(in) + len(out)))
-				if !v.d.require(x, s, lastEnd(in)) || !v.d.require(s, x, v.ops[s].Time+lastEnd(out)) {
+				before := end(v.g.In(s), x, func(op int) float64 { return v.d.at(x, op) })
+				after := end(v.g.Out(s), x, func(op int) float64 { return v.d.at(op, x) - v.ops[op].Time })
+				if !v.d.require(x, s, before) || !v.d.require(s, x, v.ops[s].Time+after) {
 					return false
 				}
 			}
-			v.d.trail = v.d.trail[:0]
+			changed, v.d.trail = changed || len(v.d.trail) > 0, v.d.trail[:0]
 		}
 	}
 	return true

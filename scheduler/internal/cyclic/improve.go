@@ -42,8 +42,8 @@ func (s *Search) Race(ctx context.Context) {
 // work runs rounds of doubling length, so that easy problems end early. Seeds 0
 // and 1 also look for proofs.
 func (s *Search) work(ctx context.Context, steps int64, moves Moves, seed uint64) {
-	const firstRoundPerOp, longestAnnealing = 1000, 1 << 28
-	if best, _ := s.State(); best == nil || s.Proven() || ctx.Err() != nil {
+	const leastPerOp, firstRoundPerOp, longestAnnealing = 50, 1000, 1 << 28
+	if steps < int64(leastPerOp*len(s.ops)) || s.Best() == nil || s.Proven() || ctx.Err() != nil {
 		return
 	}
 	var workers []*worker
@@ -63,11 +63,13 @@ func (s *Search) work(ctx context.Context, steps int64, moves Moves, seed uint64
 			if steps < 2*round {
 				share = steps
 			}
-			steps -= share
+			var proving int64
 			if seed <= 1 {
-				share -= w.prove(ctx, share)
+				proving = w.prove(ctx, share)
 			}
-			w.wander(newBudget(ctx, min(share, longestAnnealing)))
+			wandering := min(share-proving, longestAnnealing)
+			w.wander(newBudget(ctx, wandering))
+			steps -= proving + wandering
 		}
 	}
 }
@@ -80,19 +82,22 @@ type worker struct {
 	refuted  float64 // no schedule of its kind lies below this
 	probed   bool
 	unit     float64 // the mean length of the transfers that compete
+	shortest float64 // and the least
 	rounds   int
+	walk     [][]turn // where the last round ended, if the next should go on from there
 }
 
 func (s *Search) newWorker(p *Problem, seed uint64) *worker {
-	w := &worker{Search: s, annealer: annealer{
-		network: s.networkFor(p, nil), objective: s.goal.Minimise, random: rand.New(rand.NewPCG(seed, 1)),
+	w := &worker{Search: s, shortest: math.Inf(1), annealer: annealer{
+		network: p.networkFor(s.goal, nil), objective: s.goal.Minimise, random: rand.New(rand.NewPCG(seed, 1)),
 	}}
 	transfers, pairs := 0, 0
 	for _, members := range p.members {
 		pairs += len(members) * (len(members) - 1) / 2
 		for _, op := range members {
 			if p.ops[op].IsTransfer() {
-				w.unit, transfers = w.unit+p.ops[op].Time, transfers+1
+				w.unit, w.shortest = w.unit+p.ops[op].Time, min(w.shortest, p.ops[op].Time)
+				transfers++
 			}
 		}
 	}
@@ -108,7 +113,7 @@ func (w *worker) wander(b *budget) {
 	a := &w.annealer
 	a.budget = b
 	w.rounds++
-	if _, bound := w.State(); AtMost(w.value(), max(bound, w.refuted)) {
+	if bound := w.Bound(); AtMost(w.value(), max(bound, w.refuted)) {
 		return
 	}
 	if !a.multiPort && w.execution != model.InOrder {
@@ -117,9 +122,8 @@ func (w *worker) wander(b *budget) {
 	if !w.start() {
 		return
 	}
-	_, a.floor = w.State()
-	heats := [...]float64{0.05, 0.3, 0.12}
-	orders, value := a.anneal(w.unit * heats[w.rounds%len(heats)])
+	a.floor = w.Bound()
+	orders, value := w.cool()
 	if !AtMost(w.value(), value) || !a.multiPort {
 		const stepsToRetime = 2000
 		a.budget = &budget{ctx: context.WithoutCancel(b.ctx), left: int64(stepsToRetime * len(w.ops))}
@@ -127,10 +131,29 @@ func (w *worker) wander(b *budget) {
 	}
 }
 
+// cool anneals in a way that changes from round to round, since no one way suits every graph.
+func (w *worker) cool() ([][]turn, float64) {
+	const finestGrain = 0.1 // of the mean length
+	a, grain := &w.annealer, max(w.shortest, finestGrain*w.unit)
+	a.farMoves = 0.4
+	switch {
+	case w.rounds == 1 || w.rounds%4 == 1 && w.shortest <= w.unit/2:
+		return a.anneal(0.2*grain, 0.05*grain)
+	case w.rounds%4 == 3 || w.shortest > w.unit/2:
+		// Like lengths make wide plateaus, which a long warm walk by small steps crosses best.
+		a.farMoves, w.walk = 0.03, a.orders
+		return a.anneal(0.85*grain, 0.65*grain)
+	}
+	return a.anneal(0.8*w.unit, 0.4*grain)
+}
+
 // start loads the annealer with the best schedule of its kind. With shares, every
 // other round begins with all transfers side by side instead.
 func (w *worker) start() bool {
-	a := &w.annealer
+	a, walk := &w.annealer, w.walk
+	if w.walk = nil; walk != nil && w.shortest > w.unit/2 && w.retime(a.network, walk) {
+		return true
+	}
 	w.mutex.Lock()
 	from := w.plain
 	if a.multiPort {
@@ -147,15 +170,15 @@ func (w *worker) start() bool {
 func (w *worker) repack(b *budget, stop int64) {
 	a := &w.annealer
 	for b.left > stop && !w.Proven() {
-		best, bound := w.State()
+		best, bound := w.Best(), w.Bound()
 		noise := make([]float64, len(w.ops))
 		for _, op := range w.flow {
 			noise[op] = a.random.ExpFloat64() * w.unit
 		}
 		heads, tails := w.leads(noise)
 		how := packing{
-			period: w.goal.Limit, crowded: crowdings[a.random.IntN(len(crowdings))], patience: len(w.ops), hint: best,
-			list: w.listBy(func(op int32) float64 { return heads[op] - tails[op] }),
+			period: w.goal.Limit, crowded: crowdings[a.random.IntN(len(crowdings))], patience: float64(len(w.ops)), earns: 2, hint: best,
+			list: reorder(w.flow, func(op int32) float64 { return heads[op] - tails[op] }),
 		}
 		if w.goal.Minimise == Period {
 			how.period = bound + max(0, 1.25*a.random.Float64()-0.25)*(best.Period-bound)

@@ -26,7 +26,7 @@ type network struct {
 	nowhere int32
 	// unchained says that the flow of data is left out, since it costs only whole periods.
 	unchained bool
-	all       []int32 // every node, roughly along the flow of data
+	all       []int32 // every node, by rank
 
 	orders    [][]turn
 	gates     []int32      // each resource's first node that opens a batch, if transfers may share
@@ -51,7 +51,6 @@ func (p *Problem) newNetwork(latency float64, b *budget) *network {
 		n.addNode(o.Time)
 		n.out[op] = arcs[mostArcsOfTransfer*op:][:2:mostArcsOfTransfer]
 	}
-	copy(n.all, p.flow)
 	n.finish, n.nowhere = n.addNode(-latency), n.addNode(0)
 	for op := range p.ops {
 		n.out[op][sender].to, n.out[op][receiver].to = n.nowhere, n.nowhere
@@ -126,9 +125,6 @@ func (n *network) addLinkTotals() {
 
 // rewind sets all times to 0, from where relaxing finds the earliest ones.
 func (n *network) rewind() {
-	if len(n.time) != len(n.out) {
-		n.time, n.tree = make([]float64, len(n.out)), newPathTree(len(n.out))
-	}
 	clear(n.time)
 	n.time[n.nowhere] = math.Inf(1)
 }
@@ -151,13 +147,19 @@ func (n *network) set(f Figure, value float64) {
 // raise lifts a figure until no cycle is too long, by Newton's method; only arcs
 // out of the suspects may be broken. It is false if that takes more than the
 // ceiling or the budget. The figure is then still a lower bound.
-func (n *network) raise(f Figure, ceiling float64, suspects []int32) bool {
-	for tolerance := n.periodFloor * rounding; ; suspects = n.all {
+//
+// A failed attempt leaves the times in disorder; restart, if not nil, is a copy to go back to.
+func (n *network) raise(f Figure, ceiling float64, suspects []int32, restart []float64) bool {
+	for tolerance := n.periodFloor * rounding; ; copy(n.time, restart) {
 		if n.relax(suspects, tolerance) {
 			return true
 		}
 		if n.budget.spent() {
 			return false
+		}
+		// A longer period breaks arcs of negative height.
+		if restart == nil || f == Period && n.execution != model.InOrder {
+			suspects = n.all
 		}
 		c := &n.tree.found
 		excess := c.length - float64(c.periods)*n.period
@@ -195,7 +197,7 @@ func (n *network) minimise(f Figure, floor, ceiling float64) bool {
 	n.rewind()
 	n.set(f, floor)
 	n.critical.steps = n.critical.steps[:0]
-	return n.raise(f, ceiling, n.all)
+	return n.raise(f, ceiling, n.all, nil)
 }
 
 // schedule gives the earliest times of a network that has no cycle too long, or

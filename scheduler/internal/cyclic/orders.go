@@ -70,6 +70,7 @@ func (n *network) follow(orders [][]turn) {
 	for r := range orders {
 		n.link(r)
 	}
+	n.rank()
 }
 
 // link rewrites the arcs that state the order of a resource.

@@ -19,27 +19,32 @@ type packer struct {
 	slots     []model.Slot
 	placed    []bool
 	evictions []int32 // of each operation; often evicted ones become dear to evict
-	patience  int     // evictions left
+	patience  float64 // evictions left
+	earns     float64
 	homeless  []int32
 	random    *rand.Rand
 	budget    *budget
 }
+
+// mostPatience ends a packing that is stuck in one place, however large the graph.
+const mostPatience = 2000
 
 // packing says how to attempt a packing.
 type packing struct {
 	period float64
 	// crowded is the load, as a part of the period, above which a resource is filled
 	// first and without gaps. The rest follow the flow of data, which keeps latency low.
-	crowded  float64
-	patience int
-	list     []int32
-	hint     *Schedule
+	crowded float64
+	// patience is the evictions allowed at first; each operation placed earns some more.
+	patience, earns float64
+	list            []int32
+	hint            *Schedule
 }
 
 // pack gives a schedule of the asked period, or nil.
 func (p *Problem) pack(how packing, random *rand.Rand, b *budget) *Schedule {
 	k := &packer{
-		Problem: p, circle: circle{how.period, how.period * Precision / 2}, patience: how.patience, random: random, budget: b,
+		Problem: p, circle: circle{how.period, how.period * Precision / 2}, patience: how.patience, earns: how.earns, random: random, budget: b,
 		wheels: make([]wheel, len(p.members)), slots: make([]model.Slot, len(p.ops)),
 		placed: make([]bool, len(p.ops)), evictions: make([]int32, len(p.ops)),
 	}
@@ -84,7 +89,7 @@ func (k *packer) fill(r int, hint *Schedule) bool {
 
 // place puts an operation at its first fit from a time on, and finds room for all that it evicts.
 func (k *packer) place(op int32, from float64) bool {
-	k.homeless = append(k.homeless[:0], op)
+	k.homeless, k.patience = append(k.homeless[:0], op), min(k.patience+k.earns, mostPatience)
 	for i := 0; i < len(k.homeless); i++ {
 		if op = k.homeless[i]; i > 0 {
 			from = k.besideNeighbour(op)

@@ -21,7 +21,7 @@ func (w *worker) prove(ctx context.Context, round int64) int64 {
 	if v == nil {
 		return 0
 	}
-	steps := round / 4
+	steps := round / 8
 	if len(v.pairs) <= fewPairs {
 		steps = round - round/4
 	}
@@ -45,7 +45,7 @@ func (w *worker) prove(ctx context.Context, round int64) int64 {
 func (w *worker) refute(value float64) {
 	w.refuted = max(w.refuted, value)
 	if w.prover.multiPort == w.multiPort {
-		w.raiseBound(value)
+		w.RaiseBound(value)
 	}
 }
 
@@ -61,7 +61,7 @@ func (w *worker) probe(ctx context.Context, steps int64) {
 	v.budget = newBudget(ctx, steps)
 	high := w.value()
 	for i := 0; i < bisections && !v.budget.spent(); i++ {
-		_, low := w.State()
+		low := w.Bound()
 		if middle := (low + high) / 2; w.beat(middle, false) == impossible {
 			w.refute(middle)
 		} else {
@@ -74,7 +74,7 @@ func (w *worker) probe(ctx context.Context, steps int64) {
 func (w *worker) beat(target float64, mayBranch bool) verdict {
 	low, high, latency := w.goal.Known[Period], w.goal.Limit, target
 	if w.goal.Minimise == Period {
-		_, bound := w.State()
+		bound := w.Bound()
 		low, high, latency = max(bound, w.refuted), target, w.goal.Limit
 	}
 	// A schedule stays valid at a longer period under inorder, and can be stretched

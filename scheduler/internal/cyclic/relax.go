@@ -1,6 +1,9 @@
 package cyclic
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // step is a node of a cycle and the number of the arc by which the cycle leaves it.
 type step struct{ node, arc int32 }
@@ -25,28 +28,29 @@ const (
 
 // pathTree holds the longest paths found so far, as a list in preorder.
 type pathTree struct {
-	nodes          []treeNode // the last is the root
-	queue, pending []int32
-	touched        []int32
-	found          cycle
+	nodes   []treeNode // the last is the root
+	waiting []uint64   // a bit for each rank whose node is to be scanned
+	touched []int32
+	found   cycle
 }
 
 type treeNode struct {
 	next, previous int32
 	depth          int32
 	parent         step
-	queued         bool
+	rank           int32 // its index in network.all
 }
 
 func newPathTree(nodes int) pathTree {
-	return pathTree{nodes: make([]treeNode, nodes+1)}
+	return pathTree{nodes: make([]treeNode, nodes+1), waiting: make([]uint64, nodes/64+1)}
 }
 
 func (t *pathTree) reset() (root int32) {
 	for _, v := range t.touched {
-		t.nodes[v].depth, t.nodes[v].queued = outOfTree, false
+		t.nodes[v].depth = outOfTree
 	}
-	t.touched, t.pending = t.touched[:0], t.pending[:0]
+	t.touched = t.touched[:0]
+	clear(t.waiting)
 	root = int32(len(t.nodes) - 1)
 	t.nodes[root].next, t.nodes[root].previous = root, root
 	return root
@@ -62,10 +66,7 @@ func (t *pathTree) attach(v int32, parent step) {
 	node.next, node.previous = above.next, parent.node
 	t.nodes[above.next].previous = v
 	above.next = v
-	if !node.queued {
-		node.queued = true
-		t.pending = append(t.pending, v)
-	}
+	t.waiting[node.rank>>6] |= 1 << (node.rank & 63)
 }
 
 // detach takes v and all below it out of the tree. It is false if u is among them.
@@ -84,38 +85,71 @@ func (t *pathTree) detach(v, u int32) bool {
 
 // relax delays nodes until every arc holds, given that only arcs out of the
 // suspects may not. It is false if it finds a cycle that is too long, or runs out of
-// budget. This is Bellman and Ford's method with Tarjan's subtree disassembly.
+// budget. This is Bellman and Ford's method with Tarjan's subtree disassembly, in
+// sweeps by rank, so that a delay runs down a whole order in one.
 func (n *network) relax(suspects []int32, tolerance float64) bool {
 	t := &n.tree
 	root := t.reset()
 	for _, v := range suspects {
 		t.attach(v, step{node: root})
 	}
-	for len(t.pending) > 0 {
-		t.queue, t.pending = t.pending, t.queue[:0]
-		steps := 0
-		for _, u := range t.queue {
-			t.nodes[u].queued = false
-			steps += 2 + len(n.out[u])
-			if t.nodes[u].depth != detached && !n.scan(u, tolerance) {
-				n.budget.spend(steps + len(t.queue))
-				return false
+	for scanned := true; scanned; {
+		steps := len(t.waiting) / 4
+		scanned = false
+		for word := range t.waiting {
+			for ahead := ^uint64(0); t.waiting[word]&ahead != 0; scanned = true {
+				bit := bits.TrailingZeros64(t.waiting[word] & ahead)
+				t.waiting[word] &^= 1 << bit
+				ahead = ^uint64(1) << bit
+				u := n.all[word<<6+bit]
+				steps += 2 + len(n.out[u])
+				if t.nodes[u].depth != detached && !n.scan(u, tolerance) {
+					n.budget.spend(steps + len(suspects))
+					return false
+				}
 			}
 		}
-		if n.budget.spend(steps); n.budget.spent() {
+		if n.budget.spend(steps); scanned && n.budget.spent() {
 			return false
 		}
 	}
 	return true
 }
 
+// rank sorts the nodes along the arcs that stay within a period or lead to a later one.
+func (n *network) rank() {
+	if len(n.time) != len(n.out) {
+		n.time, n.tree = make([]float64, len(n.out)), newPathTree(len(n.out))
+	}
+	nodes := n.tree.nodes[:len(n.out)]
+	for v := range nodes {
+		nodes[v].rank = none
+	}
+	var path []step
+	left := int32(len(nodes))
+	for root := range nodes {
+		if nodes[root].rank == none {
+			nodes[root].rank, path = 0, append(path, step{int32(root), -1})
+		}
+		for len(path) > 0 {
+			top := &path[len(path)-1]
+			if top.arc++; int(top.arc) == len(n.out[top.node]) || top.node == n.finish {
+				left--
+				nodes[top.node].rank, n.all[left], path = left, top.node, path[:len(path)-1]
+			} else if a := n.out[top.node][top.arc]; a.height <= 0 && nodes[a.to].rank == none {
+				nodes[a.to].rank, path = 0, append(path, step{a.to, -1})
+			}
+		}
+	}
+	n.budget.spend(6 * len(nodes))
+}
+
 func (n *network) scan(u int32, tolerance float64) bool {
 	const lastDigits = 0x1p-51
 	t := &n.tree
-	end := n.time[u] + n.length[u]
 	tolerance += n.time[u] * lastDigits
 	for i, a := range n.out[u] {
-		earliest := end - float64(float64(a.height)*n.period) // the conversion forbids fusing, which differs between machines
+		earliest := n.earliest(u, a)
 		delay := earliest - n.time[a.to]
 		if delay < 0 || delay <= tolerance && t.nodes[a.to].depth != detached {
 			continue
@@ -130,21 +164,31 @@ func (n *network) scan(u int32, tolerance float64) bool {
 	return true
 }
 
+// earliest is when an arc lets its head begin.
+func (n *network) earliest(from int32, a arc) float64 {
+	// The conversion forbids a fused multiply-add, which only some machines have.
+	return n.time[from] + n.length[from] - float64(float64(a.height)*n.period)
+}
+
 // trace records the cycle made of the tree's path down from top and the last step.
 func (n *network) trace(top int32, last step) {
-	c := cycle{steps: n.tree.found.steps[:0]}
-	for s := last; ; s = n.tree.nodes[s.node].parent {
-		c.steps = append(c.steps, s)
+	c := &n.tree.found
+	c.steps = append(c.steps[:0], last)
+	for s := last; s.node != top; c.steps = append(c.steps, s) {
+		s = n.tree.nodes[s.node].parent
+	}
+	slices.Reverse(c.steps)
+	n.measure(c)
+}
+
+func (n *network) measure(c *cycle) {
+	*c = cycle{steps: c.steps}
+	for _, s := range c.steps {
 		c.periods += int(n.out[s.node][s.arc].height)
 		if s.node == n.finish {
 			c.crossesFinish = true
 		} else {
 			c.length += n.length[s.node]
 		}
-		if s.node == top {
-			break
-		}
 	}
-	slices.Reverse(c.steps)
-	n.tree.found = c
 }

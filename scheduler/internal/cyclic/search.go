@@ -23,6 +23,7 @@ type Goal struct {
 type Search struct {
 	*Problem
 	goal Goal
+	laid []*Schedule // from Construct, for Tighten
 
 	mutex sync.Mutex
 	best  *Schedule
@@ -38,22 +39,26 @@ func (p *Problem) NewSearch(goal Goal) *Search {
 	return &Search{Problem: p, goal: goal, bound: goal.Known[goal.Minimise]}
 }
 
-// State gives the best schedule within the limit, or nil, and a proven bound on its figure.
-func (s *Search) State() (best *Schedule, bound float64) {
+// Best gives the best schedule within the limit, or nil.
+func (s *Search) Best() *Schedule {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.best, s.bound
+	return s.best
+}
+
+// Bound gives a proven lower bound on the figure.
+func (s *Search) Bound() float64 {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.bound
 }
 
 // Proven reports whether the best schedule is known to be optimal.
-func (s *Search) Proven() bool {
-	best, bound := s.State()
-	return best != nil && AtMost(s.goal.Minimise.Of(best), bound)
-}
+func (s *Search) Proven() bool { return AtMost(s.value(), s.Bound()) }
 
 // value is the figure to beat.
 func (s *Search) value() float64 {
-	if best, _ := s.State(); best != nil {
+	if best := s.Best(); best != nil {
 		return s.goal.Minimise.Of(best)
 	}
 	return math.Inf(1)
@@ -85,7 +90,8 @@ func (s *Search) Offer(c *Schedule) bool {
 	return lowered
 }
 
-func (s *Search) raiseBound(bound float64) {
+// RaiseBound records a proven lower bound on the figure.
+func (s *Search) RaiseBound(bound float64) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if bound > s.bound {
@@ -101,27 +107,27 @@ func (s *Search) report() {
 	}
 }
 
-// Bound raises the bound by what holds whatever the orders, within a number of steps.
-func (s *Search) Bound(ctx context.Context, steps int64) float64 {
-	if s.execution == model.InOrder && !s.Proven() {
-		n := s.networkFor(s.Problem, newBudget(ctx, steps))
-		n.addLinkTotals()
-		n.period = s.goal.Limit
-		n.minimise(s.goal.Minimise, s.goal.Known[s.goal.Minimise], math.Inf(1))
-		s.raiseBound(n.figure(s.goal.Minimise))
+// Relax gives a lower bound for a goal that holds whatever the orders and the ports.
+func (p *Problem) Relax(ctx context.Context, goal Goal, steps int64) float64 {
+	if p.execution != model.InOrder {
+		return p.Floor(goal.Minimise)
 	}
-	_, bound := s.State()
-	return bound
+	n := p.networkFor(goal, newBudget(ctx, steps))
+	n.addLinkTotals()
+	n.rank()
+	n.period = goal.Limit
+	n.minimise(goal.Minimise, p.Floor(goal.Minimise), math.Inf(1))
+	return n.figure(goal.Minimise)
 }
 
 // anyLatency keeps the flow of data in a network without limiting its latency.
 const anyLatency = math.MaxFloat64
 
-func (s *Search) networkFor(p *Problem, b *budget) *network {
-	if s.goal.Minimise == Latency {
+func (p *Problem) networkFor(goal Goal, b *budget) *network {
+	if goal.Minimise == Latency {
 		return p.newNetwork(anyLatency, b)
 	}
-	return p.newNetwork(s.goal.Limit, b)
+	return p.newNetwork(goal.Limit, b)
 }
 
 // fit gives a network the best figures that the orders allow, with a period in
@@ -138,7 +144,11 @@ func (s *Search) fit(n *network, orders [][]turn, low, high float64) bool {
 
 // retime offers the best schedule with the given orders, and reports whether they allow one.
 func (s *Search) retime(n *network, orders [][]turn) bool {
-	if !s.fit(n, orders, s.goal.Known[Period], math.Inf(1)) {
+	low := s.goal.Known[Period]
+	if s.goal.Minimise == Period {
+		low = s.Bound()
+	}
+	if !s.fit(n, orders, low, math.Inf(1)) {
 		return false
 	}
 	if AtMost(n.figure(s.goal.Minimise), s.value()) {
@@ -153,8 +163,8 @@ func (s *Search) retime(n *network, orders [][]turn) bool {
 // figure in the best schedule, and the periods that the cycle spans. It gives none if
 // it finds no such cycle within the steps.
 func (s *Search) Critical(ctx context.Context, steps int64) (ops []int, periods int) {
-	best, _ := s.State()
-	n := s.networkFor(s.Problem, newBudget(ctx, steps))
+	best := s.Best()
+	n := s.networkFor(s.goal, newBudget(ctx, steps))
 	n.follow(s.ordersOf(best))
 	n.period = best.Period
 	f := s.goal.Minimise

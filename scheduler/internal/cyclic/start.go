@@ -1,70 +1,87 @@
 package cyclic
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/streamsim/streamsim/model"
 )
 
 // stepsOfSort is what sorting or laying out the operations costs for each.
-const stepsOfSort = 60
+const stepsOfSort = 80
 
 // Construct offers schedules that need no search. Whatever the steps and the
-// context, it offers at least one, and on forests and under multi/overlap that one
-// has the least period.
-func (s *Search) Construct(ctx context.Context, steps int64) {
-	if s.multiPort {
+// context, it offers at least one, and on forests and under multi/overlap one of
+// least period. Each of its few stages may take the steps.
+func (s *Search) Construct(ctx context.Context, steps int64, moves Moves) {
+	if s.multiPort && !s.Proven() {
 		s.Offer(s.laySideBySide())
 	}
-	if s.Proven() {
+	if s.Proven() || s.multiPort && moves == SharesOnly {
 		return
 	}
 	heads, tails := s.leads(nil)
 	if s.isForest() {
 		s.Offer(s.layForest(heads, tails))
 	}
-	b := newBudget(ctx, steps)
-	var n *network
-	for i, rank := range s.lists(heads, tails) {
-		if s.Proven() || i > 0 && b.spent() {
-			return
-		}
-		list := rank()
-		laid := s.layList(list)
-		b.spend(stepsOfSort * len(s.ops))
-		if s.Offer(laid); s.Proven() {
-			return
-		}
-		if i == 0 && s.execution != model.InOrder {
-			s.packFirst(list, laid, b)
-		}
-		if s.Proven() || b.spent() {
-			return
-		}
-		if n == nil {
-			n = s.networkFor(s.onePort(), b)
-		}
-		s.retime(n, n.ordersOf(laid))
+	s.laid = s.layLists(ctx, s.lists(heads, tails), steps)
+}
+
+// Tighten offers the best times for the orders of the schedules constructed, the most promising first.
+func (s *Search) Tighten(ctx context.Context, steps int64) {
+	laid, f := s.laid, s.goal.Minimise
+	if s.laid = nil; len(laid) == 0 || s.Proven() || ctx.Err() != nil || steps < int64(stepsOfSort*len(s.ops)) {
+		return
+	}
+	slices.SortStableFunc(laid, func(a, b *Schedule) int { return cmp.Compare(f.Of(a), f.Of(b)) })
+	n := s.onePort().networkFor(s.goal, newBudget(ctx, steps))
+	for i := 0; i < len(laid) && !s.Proven() && n.budget.left > steps-steps/4; i++ {
+		s.retime(n, n.ordersOf(laid[i]))
 	}
 }
 
+// layLists offers and returns the schedules of the first list, and of as many more as the steps allow.
+func (s *Search) layLists(ctx context.Context, lists []func() []int32, steps int64) (laid []*Schedule) {
+	b := newBudget(ctx, steps)
+	for i := 0; i < len(lists) && !s.Proven() && (i == 0 || !b.spent()); i++ {
+		list := lists[i]()
+		first := s.layList(list)
+		s.Offer(first)
+		if i == 0 && s.execution != model.InOrder && !s.Proven() {
+			s.packFirst(ctx, list, first, steps)
+		}
+		if s.Proven() || b.spent() {
+			return append(laid, first)
+		}
+		// A port that serves what comes first does not stand idle.
+		second := s.layList(reorder(list, func(op int32) float64 { return s.ready(op, first.Slots) }))
+		s.Offer(second)
+		b.spend(2 * stepsOfSort * len(s.ops))
+		laid = append(laid, first, second)
+	}
+	return laid
+}
+
 // packFirst tries to pack the least period wanted, and failing that bisects.
-func (s *Search) packFirst(list []int32, hint *Schedule, b *budget) {
+func (s *Search) packFirst(ctx context.Context, list []int32, hint *Schedule, steps int64) {
 	const bisections, leastPatience = 5, 20
 	random := rand.New(rand.NewPCG(0, 0))
-	how := packing{period: s.goal.Known[Period], patience: leastPatience + len(s.ops)/4, list: list, hint: hint}
+	how := packing{period: s.goal.Known[Period], patience: leastPatience, earns: 0.5, list: list, hint: hint}
 	if s.goal.Minimise == Latency {
 		how.period = s.goal.Limit
 	}
+	b := newBudget(ctx, steps)
 	for _, how.crowded = range crowdings {
 		if s.Offer(s.pack(how, random, b)); s.Proven() || b.spent() {
-			return
+			break
 		}
 	}
+	b = newBudget(ctx, steps)
 	low, high := how.period, min(s.value(), 2*how.period)
-	for i := 0; i < bisections && s.goal.Minimise == Period && !b.spent(); i++ {
+	for i := 0; i < bisections && s.goal.Minimise == Period && !s.Proven() && !b.spent(); i++ {
 		how.period, how.crowded = (low+high)/2, crowdings[len(crowdings)-1]
 		if !math.IsInf(s.goal.Limit, 1) {
 			how.crowded = crowdings[0]

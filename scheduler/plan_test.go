@@ -1,0 +1,345 @@
+package scheduler
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/model"
+)
+
+var (
+	oneInOrder    = model.Platform{Ports: model.OnePort, Execution: model.InOrder}
+	oneOutOrder   = model.Platform{Ports: model.OnePort, Execution: model.OutOrder}
+	oneOverlap    = model.Platform{Ports: model.OnePort, Execution: model.Overlap}
+	multiInOrder  = model.Platform{Ports: model.MultiPort, Execution: model.InOrder}
+	multiOutOrder = model.Platform{Ports: model.MultiPort, Execution: model.OutOrder}
+	multiOverlap  = model.Platform{Ports: model.MultiPort, Execution: model.Overlap}
+)
+
+func graphOn(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
+	t.Helper()
+	g, err := model.NewGraph(w, p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+// validPlan plans with a share of the default effort.
+func validPlan(t testing.TB, g *model.Graph, o Options, share float64) *Result {
+	t.Helper()
+	r, err := planWith(t.Context(), g, o, effort{share: share})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if broken := r.Plan.Validate(); len(broken) > 0 {
+		t.Fatalf("%v, %+v: %s", g.Platform(), o, broken[0].Message)
+	}
+	return r
+}
+
+func agree(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, b) }
+
+func noMore(a, b float64) bool { return a <= b || agree(a, b) }
+
+func valueOf(r *Result) float64 {
+	if r.Objective == Latency {
+		return r.Plan.Latency()
+	}
+	return r.Plan.Period
+}
+
+func boundOf(r *Result) float64 {
+	if r.Objective == Latency {
+		return r.LatencyBound
+	}
+	return r.PeriodBound
+}
+
+// numbered makes services named 1, 2… with the given costs and selectivities, and edges such as "1>2 1>3".
+func numbered(costs, selectivities []float64, edges string) model.Workflow {
+	var w model.Workflow
+	for i, cost := range costs {
+		w.Services = append(w.Services, model.Service{Name: fmt.Sprint(i + 1), Cost: cost})
+		if selectivities != nil {
+			w.Services[i].Selectivity = &selectivities[i]
+		}
+	}
+	for edge := range strings.FieldsSeq(edges) {
+		from, to, _ := strings.Cut(edge, ">")
+		w.Edges = append(w.Edges, model.Edge{From: from, To: to})
+	}
+	return w
+}
+
+func portsAndLatency() model.Workflow {
+	return numbered(slices.Repeat([]float64{1}, 12), []float64{1, 2, 2, 3, 3, 3, 1, 1, 1, 1, 1, 1},
+		"1>7 1>8 1>9 1>10 1>11 1>12 2>7 2>8 2>9 3>10 3>11 3>12 4>7 4>10 5>8 5>11 6>9 6>12")
+}
+
+func portsAndPeriod() model.Workflow {
+	return numbered(slices.Repeat([]float64{0.01}, 8), []float64{3, 3, 4, 2, 0.01, 0.01, 0.01, 0.01},
+		"1>5 1>6 1>7 1>8 2>5 2>6 2>7 2>8 3>5 3>6 3>7 4>5 4>6 4>7")
+}
+
+func TestPlanReachesThePapersFigures(t *testing.T) {
+	for _, c := range []struct {
+		section   string
+		workflow  model.Workflow
+		platform  model.Platform
+		objective Objective
+		want      float64
+		exact     string
+	}{
+		{"2.3", testgraph.FiveServices(), multiOverlap, Period, 4, "4"},
+		{"2.3", testgraph.FiveServices(), oneOutOrder, Period, 7, "7"},
+		{"2.3", testgraph.FiveServices(), oneInOrder, Period, 23.0 / 3, "23/3"},
+		{"2.3", testgraph.FiveServices(), oneInOrder, Latency, 21, ""},
+		{"3.2", portsAndLatency(), multiOverlap, Latency, 20, ""},
+		{"3.2", portsAndLatency(), oneOverlap, Latency, 21, ""},
+		{"3.3", portsAndPeriod(), multiOverlap, Period, 12, "12"},
+		{"3.3", portsAndPeriod(), oneOverlap, Period, 13, "13"},
+	} {
+		r := validPlan(t, graphOn(t, c.workflow, c.platform), Options{Objective: c.objective}, 1)
+		if valueOf(r) != c.want || !r.Optimal || c.exact != "" && r.PeriodExact != c.exact {
+			t.Errorf("section %s on %v: %s %v (%q), optimal %v; want %v, proven",
+				c.section, c.platform, c.objective, valueOf(r), r.PeriodExact, r.Optimal, c.want)
+		}
+	}
+}
+
+// numericalMatching is the gadget of the paper's Theorem 1 around a hidden solution. Its least period is 2n+3.
+func numericalMatching(n int, random *rand.Rand) model.Workflow {
+	size := float64(n)
+	costs := []float64{size, size, 2*size + 1, 2*size + 1, 2*size + 1}
+	edges := []string{"1>3", "3>2", "1>4", "4>5", "5>2"}
+	first, second := random.Perm(n), random.Perm(n)
+	for i := range n {
+		costs = append(costs, 2*size+1, 2*size+1-float64(first[i]+second[i]+2))
+		edges = append(edges, fmt.Sprintf("1>%d %[1]d>%d %[2]d>2", len(costs)-1, len(costs)))
+	}
+	random.Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
+	return numbered(costs, nil, strings.Join(edges, " "))
+}
+
+func TestPlanSolvesTheHardnessGadget(t *testing.T) {
+	for _, n := range []int{3, 8, 20} {
+		w := numericalMatching(n, rand.New(rand.NewPCG(1, uint64(n))))
+		if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.Plan.Period != float64(2*n+3) || !r.Optimal {
+			t.Errorf("n = %d: period %v, optimal %v; want %d", n, r.Plan.Period, r.Optimal, 2*n+3)
+		}
+	}
+}
+
+func TestSharesShortenThePeriodWithoutOverlap(t *testing.T) {
+	for _, pair := range [][2]model.Platform{{oneInOrder, multiInOrder}, {oneOutOrder, multiOutOrder}} {
+		// Only the edges of section 3.3 take time, so no server has anything to overlap.
+		w := portsAndPeriod()
+		for s := range w.Services {
+			w.Services[s].Work, w.Services[s].OutputSize = new(0.0), w.Services[s].Selectivity
+			w.Services[s].InputSize = new(0.0)
+			if s >= 4 {
+				w.Services[s].OutputSize = new(0.0)
+			}
+		}
+		one, multi := validPlan(t, graphOn(t, w, pair[0]), Options{}, 1), validPlan(t, graphOn(t, w, pair[1]), Options{}, 1)
+		if multi.Plan.Period != 12 || !multi.Optimal || one.Plan.Period < 13 {
+			t.Errorf("%v: period %v with shares and %v without; want 12 and at least 13", pair[1], multi.Plan.Period, one.Plan.Period)
+		}
+	}
+}
+
+func TestForestsReachBothBoundsWithoutSearch(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		w := testgraph.Workflow(random, 60, 0)
+		direction := seed % 3 // from the root, to the root, or mixed
+		for s := 1; s < len(w.Services); s++ {
+			edge := model.Edge{From: w.Services[random.IntN(s)].Name, To: w.Services[s].Name, Size: new(float64(random.IntN(5)))}
+			if direction == 1 || direction == 2 && random.IntN(2) == 0 {
+				edge.From, edge.To = edge.To, edge.From
+			}
+			if random.IntN(20) > 0 {
+				w.Edges = append(w.Edges, edge)
+			}
+		}
+		for _, platform := range testgraph.Platforms() {
+			g := graphOn(t, w, platform)
+			r := validPlan(t, g, Options{}, 1e-12)
+			if bound, _ := g.PeriodBound(); !agree(r.Plan.Period, bound) || !r.Optimal {
+				t.Errorf("seed %d on %v: period %v, bound %v", seed, platform, r.Plan.Period, bound)
+			}
+			if direction != 2 && !agree(r.Plan.Latency(), g.LatencyBound()) {
+				t.Errorf("seed %d on %v: latency %v, bound %v", seed, platform, r.Plan.Latency(), g.LatencyBound())
+			}
+		}
+	}
+}
+
+func TestALooserPlatformIsNeverWorse(t *testing.T) {
+	looser := [][2]model.Platform{
+		{oneInOrder, oneOutOrder}, {oneOutOrder, oneOverlap}, {multiInOrder, multiOutOrder}, {multiOutOrder, multiOverlap},
+		{oneInOrder, multiInOrder}, {oneOutOrder, multiOutOrder}, {oneOverlap, multiOverlap},
+	}
+	const tooLittleToProve = 0.002
+	for seed := range uint64(10) {
+		w := testgraph.Workflow(rand.New(rand.NewPCG(seed, 3)), 12, 0.45)
+		middle := validPlan(t, graphOn(t, w, oneInOrder), Options{}, tooLittleToProve).Plan
+		for _, o := range []Options{{}, {Objective: Latency}, {MaxLatency: middle.Latency()}, {Objective: Latency, MaxPeriod: middle.Period}} {
+			results := map[model.Platform]*Result{}
+			for _, platform := range testgraph.Platforms() {
+				results[platform] = validPlan(t, graphOn(t, w, platform), o, tooLittleToProve)
+			}
+			for _, pair := range looser {
+				strict, loose := results[pair[0]], results[pair[1]]
+				if strict.WithinLimits && (!loose.WithinLimits || !noMore(valueOf(loose), valueOf(strict))) {
+					t.Errorf("seed %d, %+v: %v on %v but %v on %v", seed, o, valueOf(strict), pair[0], valueOf(loose), pair[1])
+				}
+			}
+		}
+	}
+}
+
+func TestNamesAndOrderChangeNoOptimum(t *testing.T) {
+	compared := 0
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		w := tinyWorkflow(seed)
+		other := model.Workflow{InputSize: w.InputSize, Services: slices.Clone(w.Services), Edges: slices.Clone(w.Edges)}
+		for i := range other.Services {
+			other.Services[i].Name += "'"
+		}
+		for i := range other.Edges {
+			other.Edges[i].From += "'"
+			other.Edges[i].To += "'"
+		}
+		slices.Reverse(other.Services)
+		random.Shuffle(len(other.Edges), reflect.Swapper(other.Edges))
+		for _, platform := range []model.Platform{oneInOrder, oneOutOrder, oneOverlap} {
+			a, b := validPlan(t, graphOn(t, w, platform), Options{}, 1), validPlan(t, graphOn(t, other, platform), Options{}, 1)
+			if !a.Optimal || !b.Optimal || !agree(a.Plan.Period, b.Plan.Period) {
+				t.Errorf("seed %d on %v: %v (optimal %v) became %v (%v)", seed, platform, a.Plan.Period, a.Optimal, b.Plan.Period, b.Optimal)
+			}
+			if bound, _ := a.Plan.Graph.PeriodBound(); !agree(a.Plan.Period, bound) {
+				compared++
+			}
+		}
+	}
+	if compared < 10 {
+		t.Errorf("only %d optima lay above the bound", compared)
+	}
+}
+
+func TestLimitsThatCannotBeMet(t *testing.T) {
+	g := graphOn(t, testgraph.FiveServices(), oneInOrder)
+	for _, c := range []struct {
+		options         Options
+		period, latency float64 // of the nearest plan; 0 is any
+	}{
+		{Options{MaxLatency: 20}, 0, 21},
+		{Options{MaxPeriod: 7.5}, 23.0 / 3, 0},
+		{Options{Objective: Latency, MaxPeriod: 7.5}, 23.0 / 3, 0},
+		{Options{Objective: Latency, MaxLatency: 20}, 0, 21},
+	} {
+		r := validPlan(t, g, c.options, 1)
+		if r.WithinLimits || !r.LimitsImpossible || r.Optimal || c.period != 0 && r.Plan.Period != c.period || c.latency != 0 && r.Plan.Latency() != c.latency {
+			t.Errorf("%+v: period %v, latency %v, %+v", c.options, r.Plan.Period, r.Plan.Latency(), r)
+		}
+	}
+}
+
+func TestAMissedLimitIsNotCalledImpossibleWithoutProof(t *testing.T) {
+	g := graphOn(t, numericalMatching(20, rand.New(rand.NewPCG(1, 1))), oneInOrder)
+	if r := validPlan(t, g, Options{MaxPeriod: 43}, 1e-9); r.WithinLimits || r.LimitsImpossible {
+		t.Errorf("period %v, %+v; 43 can be met, though not without search", r.Plan.Period, r)
+	}
+}
+
+func TestBindingNamesTheServerOrTheCycle(t *testing.T) {
+	for platform, want := range map[model.Platform]string{
+		multiOverlap: "C1 computes for the whole period",
+		oneOutOrder:  "C1 is busy for the whole period (receiving 14%, computing 57%, sending 29%)",
+		oneInOrder:   "spans 3 periods",
+	} {
+		if r := validPlan(t, graphOn(t, testgraph.FiveServices(), platform), Options{}, 1); !strings.Contains(r.Binding, want) {
+			t.Errorf("%v: %q lacks %q", platform, r.Binding, want)
+		}
+	}
+}
+
+func TestPeriodExactIsNoRounding(t *testing.T) {
+	w := numbered([]float64{0.1, 1}, nil, "1>2")
+	w.InputSize = new(0.1)
+	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "3/10" || r.Plan.Period != 0.3 || r.Plan.Latency() != 0.41 {
+		t.Errorf("period %v = %q, latency %v; want 0.3 = 3/10 and 0.41", r.Plan.Period, r.PeriodExact, r.Plan.Latency())
+	}
+	w.Services[1].OutputSize = new(1e-40)
+	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "21/100" {
+		t.Errorf("exact period %q; the first server needs 21/100", r.PeriodExact)
+	}
+	w.Services[1].Cost = 9
+	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "" {
+		t.Errorf("exact period %q, though it is 1 + 1e-40", r.PeriodExact)
+	}
+}
+
+func TestTimeLimitEndsAtAProofAndReportsProgress(t *testing.T) {
+	var seen [][2]float64
+	g := graphOn(t, numericalMatching(8, rand.New(rand.NewPCG(1, 1))), oneInOrder)
+	o := Options{Progress: func(best, bound float64) { seen = append(seen, [2]float64{best, bound}) }}
+	r, err := planWith(t.Context(), g, o, effort{share: 1e-9, deadline: time.Now().Add(time.Hour)})
+	if err != nil || !r.Optimal || r.Plan.Period != 19 || len(seen) < 2 || !agree(seen[len(seen)-1][0], 19) {
+		t.Fatalf("%+v, %v, after %v", r, err, seen)
+	}
+	for i := 1; i < len(seen); i++ {
+		if seen[i][0] > seen[i-1][0] || seen[i][1] < seen[i-1][1] {
+			t.Errorf("progress went from %v to %v", seen[i-1], seen[i])
+		}
+	}
+}
+
+func TestBadRequestsAreRefused(t *testing.T) {
+	g := graphOn(t, testgraph.FiveServices(), oneInOrder)
+	for _, o := range []Options{{Objective: "speed"}, {Shape: "ring"}, {MaxLatency: -1}, {MaxPeriod: math.NaN()}, {TimeLimit: -1}} {
+		if _, err := Plan(context.Background(), g, o); err == nil {
+			t.Errorf("%+v was accepted", o)
+		}
+	}
+	if _, err := Front(context.Background(), nil, Options{}); err == nil {
+		t.Error("a missing graph was accepted")
+	}
+}
+
+func BenchmarkPlan(b *testing.B) {
+	for _, services := range []int{100, 1000, 10_000, 100_000} {
+		chain, dag := make([]string, 0, services), make([]string, 0, 2*services)
+		random, costs := rand.New(rand.NewPCG(1, 1)), []float64{4}
+		for s := 2; s <= services; s++ {
+			costs, chain = append(costs, float64(4+s%3)), append(chain, fmt.Sprintf("%d>%d", s-1, s))
+			for _, back := range random.Perm(min(s-1, 20))[:min(s-1, 2)] {
+				dag = append(dag, fmt.Sprintf("%d>%d", s-1-back, s))
+			}
+		}
+		for i, edges := range [][]string{chain, dag} {
+			w := numbered(costs, nil, strings.Join(edges, " "))
+			for _, platform := range testgraph.Platforms() {
+				b.Run(fmt.Sprintf("%s-%d/%v", [...]string{"chain", "dag"}[i], services, platform), func(b *testing.B) {
+					g := graphOn(b, w, platform)
+					var r *Result
+					for b.Loop() {
+						r, _ = Plan(b.Context(), g, Options{})
+					}
+					b.ReportMetric(100*r.Gap(), "%gap")
+				})
+			}
+		}
+	}
+}
