@@ -14,9 +14,12 @@ import (
 	"github.com/streamsim/streamsim/sim"
 )
 
-// ResilienceOptions say how [Scenario.Resilience] works, and change no result.
+// ResilienceOptions say how [Scenario.Resilience] works.
 type ResilienceOptions struct {
-	Jobs int // simulations at a time; zero means one for each core
+	Jobs int // simulations at a time; zero means one for each core. It changes no result.
+	// Thorough lifts the limits on work that keep large scenarios quick: every run
+	// goes on until it has caught up, and the reserve is confirmed with every service.
+	Thorough bool
 	// Progress, if set, is told of each failure simulated under a reserve. Calls do not overlap.
 	Progress func(reserve, done, total int)
 }
@@ -83,6 +86,8 @@ type FailureRanking struct {
 type ReserveFigures struct {
 	Reserve   int    `json:"reserve"`
 	NeededFor string `json:"needed_for,omitempty"` // a service whose failure halts the output with one less
+	// Confirmed is how many services were failed under this reserve: all, or those that came nearest to a halt.
+	Confirmed int `json:"confirmed"`
 
 	Latency        float64 `json:"latency"` // mean, without failures
 	LatencyWithout float64 `json:"latency_without_reserve"`
@@ -130,7 +135,7 @@ func (d *drill) report(ctx context.Context, r *ResilienceResult) error {
 		r.warn("even without failures latency keeps growing, with a delivery every " + units.Style{InSeconds: r.InSeconds}.Time(d.pace) +
 			", so the slowdowns include a lag that no failure caused")
 	}
-	failures, err := d.failEach(ctx, d.config.Graph.Order(), r.Reserve, true)
+	failures, err := d.failEach(ctx, d.config.Graph.Order(), trial{reserve: r.Reserve, toCatchUp: true})
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"sync/atomic"
 
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/internal/limits"
@@ -21,8 +20,10 @@ import (
 const (
 	// longestRecovery is how long a recovery is waited for, in checkpoint intervals or deadlines.
 	longestRecovery = 50
-	// catchUpOperations is what all the runs together may be lengthened to, to see them catch up.
-	catchUpOperations = 1e8
+	// Unless it is thorough, a drill spends about so many operations on seeing runs
+	// catch up, and on confirming a reserve.
+	catchUpOperations = 1e7
+	confirmOperations = 3e7
 )
 
 // drill simulates single failures, each in a run just long enough for its figures.
@@ -112,72 +113,87 @@ func (d *drill) findRhythm(ctx context.Context) error {
 	return nil
 }
 
+// trial is a kind of run with one failure.
+type trial struct {
+	reserve   int
+	toCatchUp bool // the run goes on until latency is back to normal
+}
+
 // failEach fails each of the services in a run of its own.
-func (d *drill) failEach(ctx context.Context, services []int, reserve int, toCatchUp bool) ([]ServiceFailure, error) {
+func (d *drill) failEach(ctx context.Context, services []int, t trial) ([]ServiceFailure, error) {
 	failures, errs := make([]ServiceFailure, len(services)), make([]error, len(services))
-	var mu sync.Mutex
-	done, failed := 0, false
-	var jobs errgroup.Group
-	jobs.SetLimit(d.Jobs)
-	for i, s := range services {
-		mu.Lock()
-		stop := failed
-		mu.Unlock()
-		if stop {
-			break // every earlier run still ends, so the first error is the same on any number of cores
-		}
-		jobs.Go(func() error {
-			failures[i], errs[i] = d.fail(ctx, s, reserve, toCatchUp)
-			mu.Lock()
-			defer mu.Unlock()
-			if done, failed = done+1, failed || errs[i] != nil; d.Progress != nil {
-				d.Progress(reserve, done, len(services))
+	var next atomic.Int64
+	var progress sync.Mutex
+	var jobs sync.WaitGroup
+	done := 0
+	for range min(d.Jobs, len(services)) {
+		jobs.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(services); i = int(next.Add(1)) - 1 {
+				if failures[i], errs[i] = d.fail(ctx, services[i], t); errs[i] != nil {
+					// Every earlier run still ends, so the first error is the same on any number of cores.
+					next.Store(int64(len(services)))
+				}
+				progress.Lock()
+				if done++; d.Progress != nil {
+					d.Progress(t.reserve, done, len(services))
+				}
+				progress.Unlock()
 			}
-			return nil
 		})
 	}
-	waited := jobs.Wait()
-	return failures, cmp.Or(append(errs, waited)...)
+	jobs.Wait()
+	return failures, cmp.Or(errs...)
+}
+
+// failureTime is just before the first checkpoint that ends a whole interval in
+// which every service has worked.
+func (d *drill) failureTime(reserve int) float64 {
+	interval := d.config.Recovery.CheckpointInterval
+	full := d.latency.Max + float64((d.stages-1)*reserve)*d.pace
+	return (math.Ceil(full/interval)+1)*interval - min(d.pace, interval)/1000
+}
+
+// affordable gives how long each of so many runs may be for a total of operations.
+func (d *drill) affordable(operations float64, runs int) float64 {
+	return operations / float64(runs*len(d.config.Graph.Ops())) * d.pace
 }
 
 // fail lengthens its run until the recovery ends while data still arrives, since
-// idle servers would flatter it, and if asked until latency is back to normal.
-func (d *drill) fail(ctx context.Context, service, reserve int, toCatchUp bool) (ServiceFailure, error) {
-	recovery := d.config.Recovery
-	interval, held := recovery.CheckpointInterval, float64(reserve)*d.pace
-	full := d.latency.Max + float64(d.stages-1)*held // from then on every service works
-	failure := faults.Failure{Service: d.config.Graph.Name(service), At: (math.Ceil(full/interval)+1)*interval - min(d.pace, interval)/1000}
-	// What the recovery held up has left by this long after it.
-	drain := d.latency.Max + float64(d.stages-d.depths[service])*held + 2*d.pace
-	expected := recovery.RestartDelay + max(cmp.Or(recovery.Deadline, interval), d.latency.Max, 2*d.pace)
-	affordable := catchUpOperations / float64(d.config.Graph.Len()*len(d.config.Graph.Ops())) * d.pace
-	for after := 1.25*expected + drain; ; {
+// idle servers would flatter it.
+func (d *drill) fail(ctx context.Context, service int, t trial) (ServiceFailure, error) {
+	recovery, held := d.config.Recovery, float64(t.reserve)*d.pace
+	failure := faults.Failure{Service: d.config.Graph.Name(service), At: d.failureTime(t.reserve)}
+	expected := recovery.RestartDelay + max(cmp.Or(recovery.Deadline, recovery.CheckpointInterval), d.latency.Max, 2*d.pace)
+	margin := d.latency.Max + 2*d.pace
+	needed := func(recoveryTime float64) float64 { return recoveryTime + margin }
+	if t.toCatchUp { // the delay must reach the output, and then show a trend
+		margin += float64(d.stages-d.depths[service]) * held
+		needed = func(recoveryTime float64) float64 { return 1.6 * (recoveryTime + margin) }
+	}
+	for after := 1.1 * needed(max(expected, 1.5*held)); ; {
 		end := failure.At + after
-		r, err := d.simulate(ctx, reserve, end, failure)
+		r, err := d.simulate(ctx, t.reserve, end, failure)
 		if err != nil {
 			return ServiceFailure{}, err
 		}
 		if len(r.Failures) == 0 {
 			return ServiceFailure{}, fmt.Errorf("the run ends before the failure of %s at %g", failure.Service, failure.At)
 		}
-		f := d.figures(r, end)
-		switch {
-		case f.RecoveryTime == nil && after > longestRecovery*max(expected, interval)+drain:
+		switch f := d.figures(r, end); {
+		case f.RecoveryTime == nil && after > needed(longestRecovery*max(expected, recovery.CheckpointInterval)):
 			return f, nil
 		case f.RecoveryTime == nil:
 			after *= 3
-		case after < *f.RecoveryTime+drain:
-			after = 1.1**f.RecoveryTime + drain
-		case !toCatchUp || f.CatchUpTime != nil:
+		case after < needed(*f.RecoveryTime):
+			after = 1.1 * needed(*f.RecoveryTime)
+		case !t.toCatchUp || f.CatchUpTime != nil:
 			return f, nil
-		case after < 2*(*f.RecoveryTime+drain): // too short to show a trend
-			after = 2.1 * (*f.RecoveryTime + drain)
 		default:
-			f.CatchUpEstimate = d.catchUpEstimate(r, f.At+*f.RecoveryTime, end, reserve)
-			if f.CatchUpEstimate == nil {
+			if f.CatchUpEstimate = d.catchUpEstimate(r, f.At+*f.RecoveryTime, end, t.reserve); f.CatchUpEstimate == nil {
 				return f, nil
 			}
-			if after = max(1.1*(*f.RecoveryTime+*f.CatchUpEstimate)+drain, 1.5*after); failure.At+after > affordable {
+			after = max(1.1*(*f.RecoveryTime+*f.CatchUpEstimate)+margin, 1.5*after)
+			if !d.Thorough && failure.At+after > d.affordable(catchUpOperations, d.config.Graph.Len()) {
 				return f, nil
 			}
 		}

@@ -25,6 +25,7 @@ func rankedBy(figure string, r scenarios.FailureRanking) []string {
 func (a *app) resilienceCommand() *cobra.Command {
 	var jobs count
 	var by string
+	var thorough bool
 	cmd := &cobra.Command{
 		Use:   "resilience FILE",
 		Short: "Fail every service in turn, and find the reserve that hides it",
@@ -43,7 +44,7 @@ Exit status 1 means that a limit is broken.`,
 			if err != nil {
 				return err
 			}
-			result, err := a.failEach(cmd.Context(), s, int(jobs))
+			result, err := a.failEach(cmd.Context(), s, scenarios.ResilienceOptions{Jobs: int(jobs), Thorough: thorough})
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.File, err)
 			}
@@ -54,12 +55,13 @@ Exit status 1 means that a limit is broken.`,
 		},
 	}
 	cmd.Flags().Var(&jobs, "jobs", "run `N` simulations at a time; 0 means one for each core")
+	cmd.Flags().BoolVar(&thorough, "thorough", false, "measure every catch-up and confirm the reserve with every service, however long it takes")
 	cmd.Flags().StringVar(&by, "by", rankings[0], "rank the table by this `FIGURE`: "+text.List(rankings))
 	return a.readsScenario(cmd)
 }
 
 // failEach counts the failures on a terminal as they are simulated.
-func (a *app) failEach(ctx context.Context, s *scenarios.Scenario, jobs int) (*scenarios.ResilienceResult, error) {
+func (a *app) failEach(ctx context.Context, s *scenarios.Scenario, o scenarios.ResilienceOptions) (*scenarios.ResilienceResult, error) {
 	var status atomic.Pointer[string]
 	status.Store(new("resilience"))
 	if a.onTerminal() {
@@ -69,9 +71,10 @@ func (a *app) failEach(ctx context.Context, s *scenarios.Scenario, jobs int) (*s
 		defer spinner.Wait()
 		defer close(done)
 	}
-	return s.Resilience(ctx, scenarios.ResilienceOptions{Jobs: jobs, Progress: func(reserve, done, total int) {
+	o.Progress = func(reserve, done, total int) {
 		status.Store(new(fmt.Sprintf("resilience: failure %d of %d under a reserve of %d", done, total, reserve)))
-	}})
+	}
+	return s.Resilience(ctx, o)
 }
 
 func drawResilience(p *page, r *scenarios.ResilienceResult, by string) {
@@ -134,12 +137,16 @@ func reserveVerdict(r *scenarios.ResilienceResult) []string {
 	if least == nil {
 		return []string{"No reserve was found that avoids every halt: " + r.NoReserve + "."}
 	}
+	confirmed := "confirmed by simulation"
+	if least.Confirmed < len(r.Failures) {
+		confirmed += fmt.Sprintf(" for the %d likeliest of %d services (--thorough tries them all)", least.Confirmed, len(r.Failures))
+	}
 	if least.Reserve == 0 {
-		return []string{"No failure halts the output, even without a reserve."}
+		return []string{"No failure halts the output even without a reserve, " + confirmed + "."}
 	}
 	lines := []string{
-		fmt.Sprintf("A reserve of %s avoids every halt, confirmed by simulation; with one less, a failure of %s halts the output.",
-			units.Count(least.Reserve, "data set"), least.NeededFor),
+		fmt.Sprintf("A reserve of %s avoids every halt, %s; with one less, a failure of %s halts the output.",
+			units.Count(least.Reserve, "data set"), confirmed, least.NeededFor),
 		fmt.Sprintf("It raises the latency from %s to %s. Try --set simulation.reserve=%d.",
 			style.Time(least.LatencyWithout), style.Time(least.Latency), least.Reserve),
 	}

@@ -1,0 +1,200 @@
+package scenarios
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/sim"
+)
+
+const ownServers = `
+platform: {bandwidth: unlimited}
+input: {period: 1}
+services: [{name: A, work: 0.4}, {name: B, work: 0.2}, {name: C, work: 0.5}]
+edges: [A -> B -> C]
+simulation: {policy: greedy}
+recovery: {checkpoint_interval: 100}`
+
+const sharedWithNeighbour = `
+platform: {bandwidth: unlimited}
+input: {period: 1}
+services:
+  - {name: A, work: 0.3, recovery_cost: 0.5}
+  - {name: X, work: 0.6, recovery_cost: 0.3}
+  - {name: B, work: 0.2, recovery_cost: 0.4}
+edges: [A -> B]
+allocation: {servers: [[A, X], [B]]}
+recovery: {backups: inputs, checkpoint_interval: 100, max_slowdown: 0.5}`
+
+func drillOf(t *testing.T, s *Scenario, o ResilienceOptions) *ResilienceResult {
+	t.Helper()
+	r, err := s.Resilience(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func wantAbout(t *testing.T, what string, got *float64, want, slack float64) {
+	t.Helper()
+	if got == nil {
+		t.Errorf("%s does not exist, want %v", what, want)
+	} else if math.Abs(*got-want) > slack {
+		t.Errorf("%s is %v, want %v ± %v", what, *got, want, slack)
+	}
+}
+
+func TestResilienceWithOneServiceToAServer(t *testing.T) {
+	r := drillOf(t, mustRead(t, ownServers), ResilienceOptions{})
+	for s, work := range []float64{0.4, 0.2, 0.5} {
+		f := r.Failures[s]
+		wantSame(t, "replayed", f.Replayed, 100)
+		wantAbout(t, "recovery of "+f.Service, f.RecoveryTime, 100*work, 0.01)
+		wantAbout(t, "halt of "+f.Service, &f.Halt, 100*work, 1)
+		// C clears the backlog at 2 data sets for each one that arrives.
+		wantAbout(t, "catch-up of "+f.Service, f.CatchUpTime, 100*work, 3)
+	}
+	wantSame(t, "ranking", r.Ranking.RecoveryTime, []string{"C", "A", "B"})
+	if r.Held != nil || len(r.Problems) > 0 {
+		t.Errorf("held %v, problems %v", r.Held, r.Problems)
+	}
+	// Only the last stage stands between C and the output: it must cover 50 of replay and the 0.5 of work.
+	wantSame(t, "reserve", *r.SmallestReserve, ReserveFigures{Reserve: 51, NeededFor: "C", Confirmed: 3, Latency: 3 * 51, LatencyWithout: 1.1})
+}
+
+func TestResilienceOnSharedServers(t *testing.T) {
+	starved := drillOf(t, mustRead(t, sharedWithNeighbour), ResilienceOptions{})
+	if *starved.Held || !strings.Contains(starved.Problems[0], "B waited for data from A") {
+		t.Errorf("without a reserve B starves, but held is %v with %q", *starved.Held, starved.Problems)
+	}
+	// B's replay gets half of the first server, which leaves 0.5 for a load of 0.9.
+	for limit, held := range map[string]bool{"0.45": true, "0.44": true, "0.42": false} { // one data set is 1/60
+		r := drillOf(t, mustRead(t, sharedWithNeighbour, "simulation.reserve=90", "recovery.max_slowdown="+limit), ResilienceOptions{})
+		b := r.Failures[2]
+		wantAbout(t, "recovery", b.RecoveryTime, 100*0.3/0.5, 1)
+		wantAbout(t, "slowdown", b.Slowest.Measured, 1-0.5/0.9, 0.011)
+		if b.Halt != 0 || *r.Held != held || (len(r.Problems) == 0) != held || r.Ranking.Slowdown[0] != "B" {
+			t.Errorf("limit %s: halt %v, held %v, %q", limit, b.Halt, *r.Held, r.Problems)
+		}
+		wantSame(t, "smallest reserve", r.SmallestReserve.Reserve, starved.SmallestReserve.Reserve)
+	}
+	wantAbout(t, "reserve", new(float64(starved.SmallestReserve.Reserve)), 61, 1)
+}
+
+func TestResilienceSaysWhyNoReserveHelps(t *testing.T) {
+	for reason, s := range map[string]*Scenario{
+		"needs an input.period": mustRead(t, strings.Replace(ownServers, "input: {period: 1}", "", 1)),
+		"do not keep up":        mustRead(t, ownServers, "input.period=0.45"),
+		"does not end": mustRead(t, `
+input: {period: 1, size: 0}
+services: [{name: A, work: 0.001}, {name: X, work: 0.999}]
+edges: []
+allocation: {servers: [[A, X]]}
+recovery: {checkpoint_interval: 10, restart_delay: 0}`),
+	} {
+		if r := drillOf(t, s, ResilienceOptions{}); reason != "does not end" && (r.SmallestReserve != nil || !strings.Contains(r.NoReserve, reason)) {
+			t.Errorf("got %+v and %q, want %q", r.SmallestReserve, r.NoReserve, reason)
+		}
+	}
+}
+
+func TestResilienceCatchUpThatIsSlowOrNever(t *testing.T) {
+	full := drillOf(t, mustRead(t, ownServers, "services.C.work=1"), ResilienceOptions{})
+	if c := full.Failures[2]; c.CatchUpTime != nil || c.CatchUpEstimate != nil || !strings.Contains(full.Warnings[0], "never catches up") {
+		t.Errorf("a full server gives %+v and %q", c, full.Warnings)
+	}
+	// A backlog of 999 data sets falls by 1 in 1,000, which takes too long to simulate.
+	slow := drillOf(t, mustRead(t, ownServers, "services.C.work=0.999", "recovery.checkpoint_interval=1000"), ResilienceOptions{})
+	wantAbout(t, "estimate", slow.Failures[2].CatchUpEstimate, 999*0.999/0.001, 2e4)
+}
+
+// Short runs must give what a long one does, and the reserve must be the least that is enough.
+func TestResilienceAgreesWithLongRuns(t *testing.T) {
+	reserves := 0
+	for seed := range uint64(24) {
+		s := randomDrill(t, seed)
+		r := drillOf(t, s, ResilienceOptions{Jobs: 3})
+		if alone := drillOf(t, s, ResilienceOptions{Jobs: 1}); !reflect.DeepEqual(r, alone) {
+			t.Errorf("seed %d: the result depends on the number of jobs", seed)
+		}
+		run, err := s.prepare(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		long := func(service string, at float64, reserve int) sim.FailureFigures {
+			c := run.Config
+			c.Failures, c.Reserve, c.DataSets = []faults.Failure{{Service: service, At: at}}, reserve, 1500
+			result, err := sim.Run(t.Context(), c)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return result.Failures[0]
+		}
+		period := s.Simulation.InputPeriod
+		for _, f := range r.Failures {
+			want := long(f.Service, f.At, 0)
+			what := fmt.Sprintf("seed %d, %s: ", seed, f.Service)
+			wantAbout(t, what+"recovery", f.RecoveryTime, *want.RecoveryTime, 1e-6)
+			wantAbout(t, what+"halt", &f.Halt, want.Halt, 1e-6)
+			wantAbout(t, what+"catch-up", f.CatchUpTime, *want.CatchUpTime, period)
+		}
+		least := r.SmallestReserve
+		if least == nil || least.Reserve == 0 {
+			continue
+		}
+		reserves++
+		late := 60*s.Recovery.CheckpointInterval - period/1000
+		if f := long(least.NeededFor, late, least.Reserve-1); f.Halt == 0 {
+			t.Errorf("seed %d: a reserve of %d is enough for %s", seed, least.Reserve-1, f.Service)
+		}
+		if i := slices.IndexFunc(r.Failures, func(f ServiceFailure) bool { return long(f.Service, late, least.Reserve).Halt > 1e-6 }); i >= 0 {
+			t.Errorf("seed %d: %s halts under the reserve of %d", seed, r.Failures[i].Service, least.Reserve)
+		}
+	}
+	if reserves < 20 {
+		t.Errorf("only %d scenarios needed a reserve", reserves)
+	}
+}
+
+// randomDrill gives a scenario with room to catch up: on shared servers for an odd
+// seed, and otherwise on each platform in turn.
+func randomDrill(t *testing.T, seed uint64) *Scenario {
+	r := rand.New(rand.NewPCG(seed, 6))
+	var services, edges []string
+	for s := range 5 {
+		services = append(services, fmt.Sprintf("{name: S%d, work: %d}", s, 1+r.IntN(4)))
+		for parent := range s {
+			if r.IntN(5) < 2 {
+				edges = append(edges, fmt.Sprintf("S%d -> S%d", parent, s))
+			}
+		}
+	}
+	content := fmt.Sprintf("input: {period: 12, size: 0.5}\nservices: [%s]\nedges: [%s]\nrecovery: {checkpoint_interval: 144, backups: %s, restart_delay: %d}\n",
+		strings.Join(services, ", "), strings.Join(edges, ", "), []string{"all", "inputs"}[r.IntN(2)], r.IntN(30))
+	if seed%2 == 1 {
+		return mustRead(t, content, "allocation.max_load=0.8", "recovery.deadline=100", "recovery.scheme="+[]string{"integrated", "isolated"}[seed/2%2])
+	}
+	p := testgraph.Platforms()[seed/2%6]
+	return mustRead(t, content, "platform.ports="+string(p.Ports), "platform.execution="+string(p.Execution))
+}
+
+func TestResilienceRefusals(t *testing.T) {
+	s := mustRead(t, strings.Replace(ownServers, "recovery: {checkpoint_interval: 100}", "", 1))
+	if _, err := s.Resilience(t.Context(), ResilienceOptions{}); err == nil || !strings.Contains(err.Error(), "checkpoint_interval") {
+		t.Errorf("without checkpoints: %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := mustRead(t, ownServers).Resilience(ctx, ResilienceOptions{Progress: func(_, _, _ int) { cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
+}
