@@ -94,14 +94,15 @@ func TestResilienceSaysWhyNoReserveHelps(t *testing.T) {
 	for reason, s := range map[string]*Scenario{
 		"needs an input.period": mustRead(t, strings.Replace(ownServers, "input: {period: 1}", "", 1)),
 		"do not keep up":        mustRead(t, ownServers, "input.period=0.45"),
-		"does not end": mustRead(t, `
+		"recovery of B does not end": mustRead(t, `
 input: {period: 1, size: 0}
-services: [{name: A, work: 0.001}, {name: X, work: 0.999}]
-edges: []
-allocation: {servers: [[A, X]]}
-recovery: {checkpoint_interval: 10, restart_delay: 0}`),
+services: [{name: A, work: 0.5}, {name: X, work: 0.5}, {name: B, work: 0.1}]
+edges: [A -> B]
+allocation: {servers: [[A, X], [B]]}
+simulation: {buffer: 100000}
+recovery: {checkpoint_interval: 10, backups: inputs}`),
 	} {
-		if r := drillOf(t, s, ResilienceOptions{}); reason != "does not end" && (r.SmallestReserve != nil || !strings.Contains(r.NoReserve, reason)) {
+		if r := drillOf(t, s, ResilienceOptions{}); r.SmallestReserve != nil || !strings.Contains(r.NoReserve, reason) {
 			t.Errorf("got %+v and %q, want %q", r.SmallestReserve, r.NoReserve, reason)
 		}
 	}
