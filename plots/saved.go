@@ -83,7 +83,7 @@ func Redraw(dir string) error {
 	// A run comes after a plan and an allocation, because its report shows the figures whose names they share.
 	for _, redraw := range []func(string) (bool, error){
 		redrawer(planKind, drawPlan), redrawer(frontKind, drawFront), redrawer(allocationKind, drawAllocation),
-		redrawer(comparisonKind, drawComparison), redrawer(runKind, drawRun),
+		redrawer(comparisonKind, drawComparison), redrawer(runKind, drawRun), redrawSweep,
 	} {
 		held, err := redraw(dir)
 		if err != nil {

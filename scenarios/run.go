@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/internal/units"
@@ -15,10 +16,29 @@ import (
 // placement is simulated even if it breaks a rule, with a warning. A service that
 // fits on no server is a [*scheduler.UnplaceableError].
 func (s *Scenario) Run(ctx context.Context) (*RunResult, error) {
-	r, err := s.prepare(ctx)
+	simulate, err := s.Prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return simulate(ctx, s.Simulation.Seed)
+}
+
+// Prepare plans or allocates once, for many runs. The function that it gives is
+// [Scenario.Run] with another seed; goroutines may call it at the same time, and
+// its results share the plan or placement.
+func (s *Scenario) Prepare(ctx context.Context) (func(ctx context.Context, seed uint64) (*RunResult, error), error) {
+	prepared, err := s.prepare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, seed uint64) (*RunResult, error) {
+		r := *prepared
+		r.Seed, r.Config.Seed, r.Warnings, r.Problems = seed, seed, slices.Clone(r.Warnings), slices.Clone(r.Problems)
+		return r.simulate(ctx)
+	}, nil
+}
+
+func (r *RunResult) simulate(ctx context.Context) (_ *RunResult, err error) {
 	if r.Simulated, err = sim.Run(ctx, r.Config); err != nil {
 		return nil, err
 	}

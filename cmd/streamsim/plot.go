@@ -1,22 +1,29 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/streamsim/streamsim/plots"
+	"github.com/streamsim/streamsim/scenarios/sweep"
 )
 
 func (a *app) plotCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "plot DIR",
-		Short:   "Redraw the pictures and report of a folder that --out wrote",
-		Example: `  streamsim plot out`,
-		Args:    needs(1, 1),
+	var view plots.SweepView
+	cmd := &cobra.Command{
+		Use:   "plot DIR",
+		Short: "Redraw the pictures and report of a folder that --out wrote",
+		Example: `  streamsim plot out
+  streamsim plot sweep-out --y simulated.latency.p99 --x recovery.checkpoint_interval --series recovery.scheme`,
+		Args: needs(1, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := plots.Redraw(args[0]); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := redraw(cmd, args[0], view); err != nil {
 				return err
 			}
 			result := struct {
@@ -27,4 +34,23 @@ func (a *app) plotCommand() *cobra.Command {
 			return a.show(result, nil, func(p *page) { p.line("Redrew " + args[0] + ".") })
 		},
 	}
+	addView(cmd, &view)
+	return cmd
+}
+
+func redraw(cmd *cobra.Command, dir string, view plots.SweepView) error {
+	folder, err := sweep.Open(dir)
+	if errors.Is(err, sweep.ErrNoSweep) {
+		if slices.ContainsFunc(viewFlags, cmd.Flags().Changed) {
+			return fmt.Errorf("%w, and only a sweep takes --y, --x, --series and --at", err)
+		}
+		return plots.Redraw(dir)
+	} else if err != nil {
+		return err
+	}
+	summary, err := folder.Summarise(cmd.Context())
+	if err != nil {
+		return err
+	}
+	return plots.WriteSweep(dir, summary, view)
 }

@@ -86,6 +86,8 @@ Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 interrupted.`
 		a.checkCommand(),
 		a.allocateCommand(),
 		a.resilienceCommand(),
+		a.sweepCommand(),
+		a.mergeCommand(),
 		a.importCommand(),
 		a.generateCommand(),
 		a.examplesCommand(),

@@ -129,7 +129,7 @@ func TestTicksStandWhereTheirValuesAreDrawn(t *testing.T) {
 
 func TestSeriesDifferWithoutColour(t *testing.T) {
 	seen := map[string]int{}
-	for i := range mostSeries {
+	for i := range MostSeries {
 		l := lookOf(i)
 		key := fmt.Sprint(l.shape, l.dashes, l.hollow)
 		if other, taken := seen[key]; taken {

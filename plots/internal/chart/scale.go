@@ -14,14 +14,15 @@ type Unit int
 
 // The units.
 const (
-	Plain       Unit = iota
-	Count            // ticks at whole numbers only
-	Share            // 1 is shown as 100%
-	Seconds          // ns to h
-	PerSecond        // data sets in a second
-	Bytes            // B to TB
-	TimeUnits        // times in a scenario without units
-	PerTimeUnit      // rates in a scenario without units
+	Plain          Unit = iota
+	Count               // ticks at whole numbers only
+	Share               // 1 is shown as 100%
+	Seconds             // ns to h
+	PerSecond           // data sets in a second
+	Bytes               // B to TB
+	BytesPerSecond      // B/s to TB/s
+	TimeUnits           // times in a scenario without units
+	PerTimeUnit         // rates in a scenario without units
 )
 
 // Time gives the unit of a result's times.
@@ -58,12 +59,13 @@ type multiple struct {
 
 // multiples are by rising size; each serves from its own threshold to the next one's.
 var multiples = map[Unit][]multiple{
-	Share:       {{0, 0.01, "%"}},
-	Seconds:     {{0, 1e-9, "ns"}, {2e-6, 1e-6, "µs"}, {2e-3, 1e-3, "ms"}, {2, 1, "s"}, {3 * 3600, 3600, "h"}},
-	PerSecond:   {{0, 1, "data sets/s"}},
-	Bytes:       {{0, 1, "B"}, {2e3, 1e3, "kB"}, {2e6, 1e6, "MB"}, {2e9, 1e9, "GB"}, {2e12, 1e12, "TB"}},
-	TimeUnits:   {{0, 1, "time units"}},
-	PerTimeUnit: {{0, 1, "data sets per time unit"}},
+	Share:          {{0, 0.01, "%"}},
+	Seconds:        {{0, 1e-9, "ns"}, {2e-6, 1e-6, "µs"}, {2e-3, 1e-3, "ms"}, {2, 1, "s"}, {3 * 3600, 3600, "h"}},
+	PerSecond:      {{0, 1, "data sets/s"}},
+	Bytes:          {{0, 1, "B"}, {2e3, 1e3, "kB"}, {2e6, 1e6, "MB"}, {2e9, 1e9, "GB"}, {2e12, 1e12, "TB"}},
+	BytesPerSecond: {{0, 1, "B/s"}, {2e3, 1e3, "kB/s"}, {2e6, 1e6, "MB/s"}, {2e9, 1e9, "GB/s"}, {2e12, 1e12, "TB/s"}},
+	TimeUnits:      {{0, 1, "time units"}},
+	PerTimeUnit:    {{0, 1, "data sets per time unit"}},
 }
 
 // multipleFor picks the multiple of a unit in which numbers up to largest are short.

@@ -63,8 +63,8 @@ type Point struct {
 
 func (p Point) hasInterval() bool { return p.Low < p.High && drawable(p.Low) && drawable(p.High) }
 
-// mostSeries is how many can be told apart, and named without the legend outgrowing the chart.
-const mostSeries = 24
+// MostSeries is how many can be told apart, and named without the legend outgrowing the chart.
+const MostSeries = 24
 
 func (c XY) shows(p Point) bool {
 	names := float64(len(c.X.Categories))
@@ -73,9 +73,9 @@ func (c XY) shows(p Point) bool {
 
 func (c XY) lay(p *pen) sheet {
 	notes := []string{c.Note}
-	if len(c.Series) > mostSeries {
-		notes = append(notes, fmt.Sprintf("Only the first %d of %d series are drawn.", mostSeries, len(c.Series)))
-		c.Series = c.Series[:mostSeries]
+	if len(c.Series) > MostSeries {
+		notes = append(notes, fmt.Sprintf("Only the first %d of %d series are drawn.", MostSeries, len(c.Series)))
+		c.Series = c.Series[:MostSeries]
 	}
 	xs, ys, missing := c.extents()
 	if !xs.some {

@@ -1,0 +1,201 @@
+package plots
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/streamsim/streamsim/plots/internal/chart"
+	"github.com/streamsim/streamsim/plots/internal/page"
+	"github.com/streamsim/streamsim/scenarios/sweep"
+)
+
+// sweepSeries is the points of one series, in the order of the horizontal axis's values.
+type sweepSeries struct {
+	name   string
+	points []sweep.Point
+}
+
+func sweepPictures(s *sweep.Summary, l *sweepLayout) ([]page.Picture, error) {
+	series, err := l.read(s)
+	if err != nil {
+		return nil, err
+	}
+	figures := l.figures
+	if figures == nil {
+		figures = defaultFigures(s)
+	}
+	var pictures []page.Picture
+	for _, figure := range figures {
+		pictures = append(pictures, l.picture(s, figure, series))
+	}
+	if l.figures == nil && slices.Contains(s.Leading, "simulated.period") && s.PointCount > 1 && slices.Contains(s.Measured, "plan.period") {
+		pictures = append(pictures, l.agreementPicture(s, series))
+	}
+	return pictures, nil
+}
+
+// defaultFigures are the leading ones, then those that any reader expects.
+func defaultFigures(s *sweep.Summary) []sweep.Figure {
+	names := slices.Clone(s.Leading)
+	if slices.Contains(names, "allocation.server_count") {
+		names = slices.Insert(names, 1, "allocation.worst_slowdown")
+	}
+	all := sweep.Figures()
+	var figures []sweep.Figure
+	for _, name := range append(names, "simulated.slowdown.server", "simulated.slowdown.output", "simulated.failures.max_halt", "simulated.throughput") {
+		named := func(f sweep.Figure) bool { return f.Name == name }
+		if slices.Contains(s.Measured, name) && !slices.ContainsFunc(figures, named) {
+			figures = append(figures, all[slices.IndexFunc(all, named)])
+		}
+	}
+	return figures
+}
+
+func (l *sweepLayout) read(s *sweep.Summary) ([]sweepSeries, error) {
+	count, length := 1, 1
+	for _, i := range l.series {
+		count *= len(l.axes[i].Values)
+	}
+	if l.x >= 0 {
+		length = len(l.axes[l.x].Values)
+	}
+	all := make([]sweepSeries, count)
+	for n := range all {
+		place, rest := slices.Clone(l.held), n
+		for _, i := range slices.Backward(l.series) {
+			place[i], rest = rest%len(l.axes[i].Values), rest/len(l.axes[i].Values)
+		}
+		all[n].name = l.seriesName(place)
+		for x := 0; x < length && n < chart.MostSeries; x++ {
+			if l.x >= 0 {
+				place[l.x] = x
+			}
+			point, err := s.At(place)
+			if err != nil {
+				return nil, err
+			}
+			all[n].points = append(all[n].points, point)
+		}
+	}
+	return all, nil
+}
+
+func (l *sweepLayout) seriesName(place []int) string {
+	var parts []string
+	for _, i := range l.series {
+		axis := l.axes[i]
+		name := axis.Values[place[i]].Text
+		if title := keyTitle(axis.Key); axis.Values[place[i]].Number != nil || len(name) == 1 && axis.Key != "case" {
+			name = strings.ToLower(title[:1]) + title[1:] + " " + name
+		}
+		parts = append(parts, name)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (l *sweepLayout) picture(s *sweep.Summary, figure sweep.Figure, all []sweepSeries) page.Picture {
+	x, places := l.horizontal(s)
+	c := chart.XY{
+		Title: figure.Title, X: x, Y: chart.Axis{Label: figure.Title, Unit: chartUnit(figure.Unit, s.InSeconds), Zero: true},
+		Note: strings.TrimSpace(intervalNote(s) + " " + l.heldNote()), Empty: "There is nothing to draw: no run here has " + figure.Name + ".",
+	}
+	caption := figure.Name
+	if l.x >= 0 {
+		c.Title += " by " + strings.ToLower(x.Label[:1]) + x.Label[1:]
+		caption += " against " + l.axes[l.x].Key
+	}
+	style, low, high := chart.Line, math.Inf(1), 0.0
+	if x.Categories != nil {
+		style = chart.Bars
+	}
+	for _, series := range all {
+		drawn := chart.Series{Name: series.name, Style: style}
+		for i, p := range series.points {
+			point := estimatePoint(places[i], p, figure.Name)
+			if drawn.Points = append(drawn.Points, point); !math.IsNaN(point.Y) {
+				low, high = min(low, point.Y), max(high, point.Y)
+			}
+		}
+		slices.SortStableFunc(drawn.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+		c.Series = append(c.Series, drawn)
+	}
+	if style == chart.Line && figure.Unit != sweep.Share {
+		// Lines need not start at 0, but a change of under 2% should not look like a cliff.
+		c.Y.Log, c.Y.Zero = low > 0 && high > 50*low, low < 0.3*high || low > 0.98*high
+	}
+	return page.Picture{Name: l.fileName(figure.Name), Figure: c, Caption: caption + "."}
+}
+
+// horizontal gives the axis, and the place of each of the key's values on it.
+func (l *sweepLayout) horizontal(s *sweep.Summary) (chart.Axis, []float64) {
+	if l.x < 0 {
+		return chart.Axis{Categories: []string{s.Name}}, []float64{0}
+	}
+	key := l.axes[l.x]
+	axis, places := chart.Axis{Label: keyTitle(key.Key)}, make([]float64, len(key.Values))
+	if !isNumeric(key) {
+		for i, value := range key.Values {
+			axis.Categories, places[i] = append(axis.Categories, value.Text), float64(i)
+		}
+		return axis, places
+	}
+	for i, value := range key.Values {
+		places[i] = *value.Number
+	}
+	axis.Unit, axis.Log = chartUnit(key.Unit, s.InSeconds), key.Log || looksGeometric(places)
+	return axis, places
+}
+
+// looksGeometric finds lists such as 1, 2, 5, 10, 20, which crowd the left of a linear axis.
+func looksGeometric(values []float64) bool {
+	sorted := slices.Sorted(slices.Values(values))
+	low, median, high := sorted[0], sorted[(len(sorted)-1)/2], sorted[len(sorted)-1]
+	return len(sorted) > 2 && low > 0 && high >= 16*low && median < high/3
+}
+
+func estimatePoint(x float64, p sweep.Point, figure string) chart.Point {
+	e, exists := p.Figures[figure]
+	if !exists {
+		return chart.Point{X: x, Y: math.NaN()}
+	}
+	point := chart.Point{X: x, Y: e.Mean}
+	if e.Margin != nil && *e.Margin > 1e-9*math.Abs(e.Mean) {
+		point.Low, point.High = e.Mean-*e.Margin, e.Mean+*e.Margin
+	}
+	return point
+}
+
+func chartUnit(unit sweep.Unit, inSeconds bool) chart.Unit {
+	switch {
+	case unit == sweep.Time:
+		return chart.Time(inSeconds)
+	case unit == sweep.Rate:
+		return chart.Rate(inSeconds)
+	case unit == sweep.Share || unit == sweep.Truth:
+		return chart.Share
+	case unit == sweep.Count:
+		return chart.Count
+	case unit == sweep.Size && inSeconds:
+		return chart.Bytes
+	case unit == sweep.Bandwidth && inSeconds:
+		return chart.BytesPerSecond
+	}
+	return chart.Plain
+}
+
+func (l *sweepLayout) agreementPicture(s *sweep.Summary, all []sweepSeries) page.Picture {
+	c := chart.XY{
+		Title: "Simulated against analytic period", Diagonal: "equal", Note: strings.TrimSpace(intervalNote(s) + " " + l.heldNote()),
+		X: timeAxis(s.Header, "Analytic period"), Y: timeAxis(s.Header, "Simulated period"),
+	}
+	for _, series := range all {
+		dots := chart.Series{Name: series.name, Style: chart.Dots}
+		for _, p := range series.points {
+			dots.Points = append(dots.Points, estimatePoint(p.Figures["analytic.period"].Mean, p, "simulated.period"))
+		}
+		c.Series = append(c.Series, dots)
+	}
+	return page.Picture{Name: l.fileName("analytic-and-simulated"), Figure: c, Caption: "Each point's period, against what analysis expects without noise or failures."}
+}

@@ -1,0 +1,187 @@
+package plots
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/scenarios/sweep"
+)
+
+// SweepView chooses what to draw of a sweep. Its zero value draws the leading
+// figures against the numeric key with the most values. A key may be "case", and
+// a key or figure may be given by its last parts, such as "scheme".
+type SweepView struct {
+	Figures []string // a plot for each
+	X       string   // the key on the horizontal axis
+	Series  string   // the key with a series for each value; "" means as many of the others as stay legible
+	At      []string // "key=value" for each key to hold; one that is neither drawn nor named is held at its first value
+}
+
+// Check reports whether the view suits a sweep with these axes, so that a slip need not wait for the runs.
+func (v SweepView) Check(axes []sweep.Axis) error {
+	_, err := v.layOut(axes)
+	return err
+}
+
+// sweepLayout gives each axis of a sweep its part in a plot.
+type sweepLayout struct {
+	axes    []sweep.Axis
+	figures []sweep.Figure // nil means the default ones
+	x       int            // -1 if the sweep has no axis
+	series  []int
+	held    []int  // a value of each axis that is neither of those
+	suffix  string // of file names, which tells this view from the default one
+}
+
+func (v SweepView) layOut(axes []sweep.Axis) (*sweepLayout, error) {
+	l := &sweepLayout{axes: axes, x: -1, held: make([]int, len(axes))}
+	for _, name := range v.Figures {
+		i, err := findByEnding("figure", name, sweep.Figures(), func(f sweep.Figure) string { return f.Name })
+		if err != nil {
+			return nil, err
+		}
+		l.figures = append(l.figures, sweep.Figures()[i])
+	}
+	free := make([]int, len(axes))
+	for i := range free {
+		free[i] = i
+	}
+	take := func(key, part string) (int, error) {
+		i, err := findByEnding("varied key", key, axes, func(a sweep.Axis) string { return a.Key })
+		if err == nil && !slices.Contains(free, i) {
+			err = fmt.Errorf("%s has two parts in the plot; give it one", axes[i].Key)
+		}
+		free, l.suffix = slices.DeleteFunc(free, func(other int) bool { return other == i }), l.suffix+"-"+part+"-"+key
+		return i, err
+	}
+	var err error
+	if v.X != "" {
+		l.x, err = take(v.X, "by")
+	}
+	if v.Series != "" && err == nil {
+		l.series = []int{0}
+		l.series[0], err = take(v.Series, "per")
+	}
+	for i := 0; i < len(v.At) && err == nil; i++ {
+		err = l.hold(v.At[i], take)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.assign(free, v.Series == "")
+	return l, nil
+}
+
+func (l *sweepLayout) hold(setting string, take func(key, part string) (int, error)) error {
+	key, value, found := strings.Cut(setting, "=")
+	for _, axis := range l.axes { // a key may itself have "=" in it
+		if rest, matches := strings.CutPrefix(setting, axis.Key+"="); matches {
+			key, value = axis.Key, rest
+		}
+	}
+	if !found {
+		return fmt.Errorf("%q holds no key at a value; write key=value", setting)
+	}
+	i, err := take(key, "at")
+	if err != nil {
+		return err
+	}
+	var known []string
+	for _, v := range l.axes[i].Values {
+		known = append(known, v.Text)
+	}
+	if l.held[i] = slices.Index(known, value); l.held[i] < 0 {
+		return errors.New(text.Unknown("value of "+l.axes[i].Key, value, known))
+	}
+	l.suffix += "-" + value
+	return nil
+}
+
+// assign gives a part to the axes that the user gave none.
+func (l *sweepLayout) assign(free []int, chooseSeries bool) {
+	const legibleSeries = 8
+	if l.x < 0 && len(free) > 0 {
+		l.x = slices.MaxFunc(free, func(a, b int) int { return cmp.Compare(claimToX(l.axes[a]), claimToX(l.axes[b])) })
+	}
+	count := 1
+	for _, i := range free {
+		values := len(l.axes[i].Values)
+		if chooseSeries && i != l.x && values > 1 && (count*values <= legibleSeries || count == 1 && values <= 2*legibleSeries) {
+			l.series, count = append(l.series, i), count*values
+		}
+	}
+}
+
+func claimToX(axis sweep.Axis) int {
+	if isNumeric(axis) {
+		return len(axis.Values) + 1<<20
+	}
+	return len(axis.Values)
+}
+
+func isNumeric(axis sweep.Axis) bool {
+	return len(axis.Values) > 1 && !slices.ContainsFunc(axis.Values, func(v sweep.Value) bool { return v.Number == nil })
+}
+
+// findByEnding finds the item of that name, or else the only one whose name ends in those parts.
+func findByEnding[Item any](what, name string, items []Item, nameOf func(Item) string) (int, error) {
+	var known, matching []string
+	for _, item := range items {
+		if known = append(known, nameOf(item)); strings.HasSuffix(nameOf(item), "."+name) {
+			matching = append(matching, nameOf(item))
+		}
+	}
+	switch i := slices.Index(known, name); {
+	case i >= 0:
+		return i, nil
+	case len(matching) == 1:
+		return slices.Index(known, matching[0]), nil
+	case len(matching) > 1:
+		return -1, fmt.Errorf("the %s %q could be any of %s", what, name, text.List(matching))
+	}
+	return -1, errors.New(text.Unknown(what, name, known))
+}
+
+// fileName is safe in a path, a shell and LaTeX, whatever the user's keys hold.
+func (l *sweepLayout) fileName(figure string) string {
+	name := strings.TrimPrefix(strings.TrimPrefix(figure, "simulated."), "failures.") + l.suffix
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	const longest = 60 // characters, of up to four bytes each
+	letters := []rune(strings.Join(words, "-"))
+	if len(letters) > longest {
+		return fmt.Sprintf("%s-%08x", string(letters[:longest-9]), crc32.ChecksumIEEE([]byte(name)))
+	}
+	return string(letters)
+}
+
+// heldNote names the values that the plot does not vary.
+func (l *sweepLayout) heldNote() string {
+	var held []string
+	for i, axis := range l.axes {
+		if i != l.x && !slices.Contains(l.series, i) && len(axis.Values) > 1 {
+			held = append(held, axis.Key+"="+axis.Values[l.held[i]].Text)
+		}
+	}
+	if held == nil {
+		return ""
+	}
+	return "At " + text.List(held) + "."
+}
+
+// keyTitle turns "recovery.checkpoint_interval" into "Checkpoint interval". A key with a user's name in it stays as it is.
+func keyTitle(key string) string {
+	switch section, rest, _ := strings.Cut(key, "."); section {
+	case "platform", "plan", "simulation", "recovery", "allocation", "generate":
+		key = cmp.Or(rest, key)
+	case "input", "case":
+	default:
+		return key
+	}
+	return strings.ToUpper(key[:1]) + strings.NewReplacer(".", " ", "_", " ").Replace(key[1:])
+}

@@ -1,0 +1,19 @@
+# Sweep: servers against max_slowdown, for the four allocation algorithms.
+#
+#   streamsim sweep example:allocators --out out
+#
+# Each point is the mean of eight generated workflows. failure-free ignores the
+# limit, so it shows what the room for recovery costs.
+version: 1
+name: allocators
+generate: {shape: sequential, backups: C}
+allocation:
+  max_load: 90%
+simulation:
+  datasets: 400
+  buffer: 50
+sweep:
+  vary:
+    recovery.max_slowdown: [0%, 10%, 20%, 30%, 40%, 50%]
+    allocation.algorithm: [failure-free, greedy, heuristic, best]
+    generate.seed: {from: 1, to: 8, points: 8}

@@ -1,0 +1,114 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/scenarios/internal/quantity"
+	"github.com/streamsim/streamsim/scenarios/internal/setting"
+)
+
+// Axis is a varied key, or the cases under the key "case".
+type Axis struct {
+	Key    string  `json:"key"`
+	Unit   Unit    `json:"unit"`
+	Log    bool    `json:"log"` // the values came from a logarithmic range
+	Values []Value `json:"values"`
+}
+
+// isPooled says that the axis draws samples rather than points: nobody asks which random workflow wins.
+func (a Axis) isPooled() bool { return a.Key == "generate.seed" && len(a.Values) > 1 }
+
+// Value is one value of an axis.
+type Value struct {
+	Text     string   `json:"text"`     // as it was written, or the name of a case
+	Number   *float64 `json:"number"`   // in base units; nil unless it is a number
+	Settings []string `json:"settings"` // that bring it about, each as --set takes it
+}
+
+// grid numbers the combinations of its axes' values, with the last axis changing fastest.
+type grid []Axis
+
+func gridOf(s *scenarios.Sweep) grid {
+	g := grid{}
+	if len(s.Cases) > 0 {
+		cases := Axis{Key: "case", Unit: Plain}
+		for _, c := range s.Cases {
+			cases.Values = append(cases.Values, Value{Text: c.Name, Settings: append([]string{}, c.Settings...)})
+		}
+		g = append(g, cases)
+	}
+	for _, varied := range s.Vary {
+		axis := Axis{Key: varied.Key, Unit: unitOf(varied), Log: varied.Log}
+		for _, v := range varied.Values {
+			axis.Values = append(axis.Values, Value{v.Text, v.Number, []string{varied.Key + "=" + v.Text}})
+		}
+		g = append(g, axis)
+	}
+	return g
+}
+
+func unitOf(axis scenarios.Axis) Unit {
+	path, err := setting.ParsePath(axis.Key)
+	if err != nil || path.Key == nil || path.Key.Number == nil {
+		return Plain
+	}
+	takes := path.Key.Number
+	switch {
+	case len(takes.Units) == 1:
+		measures := map[quantity.Dimension]Unit{quantity.Time: Time, quantity.Size: Size, quantity.Rate: Rate, quantity.Bandwidth: Bandwidth}
+		if unit, found := measures[takes.Units[0]]; found {
+			return unit
+		}
+	case takes.Max == 1 || slices.ContainsFunc(axis.Values, func(v scenarios.Value) bool { return strings.HasSuffix(v.Text, "%") }):
+		return Share
+	case takes.Whole && !takes.Share:
+		return Count
+	}
+	return Plain
+}
+
+func (g grid) size() int {
+	size := 1
+	for _, axis := range g {
+		size *= len(axis.Values)
+	}
+	return size
+}
+
+// place gives the index of a combination's value on each axis.
+func (g grid) place(combination int) []int {
+	place := make([]int, len(g))
+	for i, axis := range slices.Backward(g) {
+		place[i], combination = combination%len(axis.Values), combination/len(axis.Values)
+	}
+	return place
+}
+
+func (g grid) combination(place []int) int {
+	combination := 0
+	for i, axis := range g {
+		combination = combination*len(axis.Values) + place[i]
+	}
+	return combination
+}
+
+func (g grid) settings(combination int) []string {
+	var settings []string
+	for i, value := range g.place(combination) {
+		settings = append(settings, g[i].Values[value].Settings...)
+	}
+	return settings
+}
+
+// describe gives "key=value, key=value", without the axes whose index is negative.
+func (g grid) describe(place []int) string {
+	var parts []string
+	for i, value := range place {
+		if value >= 0 && len(g[i].Values) > 1 {
+			parts = append(parts, g[i].Key+"="+g[i].Values[value].Text)
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,210 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/streamsim/streamsim/internal/atomicfile"
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/scenarios/sweep/internal/journal"
+	"github.com/streamsim/streamsim/scenarios/sweep/internal/slurm"
+)
+
+const (
+	defaultTasks    = 100
+	mostSubmissions = 4
+	// Polls begin quickly for short sweeps, and slow down to spare the controller.
+	firstPoll, slowestPoll = 200 * time.Millisecond, 30 * time.Second
+	mostSilentPolls        = 30
+)
+
+// jobScript takes all that varies as arguments, so nothing needs quoting.
+const jobScript = `#!/bin/sh
+# One shard of a sweep. Arguments: streamsim, the folder, the number of shards, and runs at a time if given.
+exec "$1" sweep --out "$2" --shard "$SLURM_ARRAY_TASK_ID/$3" --jobs "${4:-${SLURM_CPUS_ON_NODE:-1}}"
+`
+
+// Slurm says how to run a sweep as a job array. The nodes must see the program
+// and the folder under the same paths as this process.
+type Slurm struct {
+	Program string       // the absolute path of streamsim
+	Tasks   int          // zero means 100; runs left and the cluster's limit may lower it
+	Options []string     // for sbatch
+	Notify  func(string) // if set, is told in words what happens to the job
+}
+
+// RunOnSlurm is [Folder.Run] on a cluster. It follows the array to its end, and
+// submits the shards that lack runs again, up to three times; what is still
+// missing then, the summary counts. Ending ctx cancels the job. If this process
+// is killed instead, the next call follows the same job.
+func (f *Folder) RunOnSlurm(ctx context.Context, o Options, cluster Slurm) error {
+	if o.Jobs < 0 || o.Shard != (Shard{}) || cluster.Tasks < 0 || !filepath.IsAbs(cluster.Program) {
+		return errors.New("a sweep on Slurm needs the program's absolute path, no shard, and no negative count")
+	}
+	if err := slurm.CheckOptions(cluster.Options); err != nil {
+		return err
+	}
+	release, err := f.claim("slurm")
+	if err != nil {
+		return err
+	}
+	defer release()
+	d := dispatcher{Slurm: cluster, folder: f, options: o}
+	if d.dir, err = filepath.Abs(filepath.Join(f.dir, "slurm")); err != nil {
+		return err
+	}
+	if d.index, err = f.scan(); err != nil {
+		return err
+	}
+	d.report()
+	if err := d.followEarlier(ctx); err != nil {
+		return err
+	}
+	for submissions := 0; d.missing() > 0; submissions++ {
+		if submissions == mostSubmissions {
+			d.notify("giving up after %d submissions; the tasks' output is in %s", submissions, d.dir)
+			break
+		}
+		job, err := d.submit(ctx)
+		if err == nil {
+			err = d.follow(ctx, job)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type dispatcher struct {
+	Slurm
+	folder  *Folder
+	options Options
+	dir     string
+	index   *journal.Index
+	shards  int
+}
+
+func (d *dispatcher) missing() int    { return d.folder.manifest.runs() - d.index.Done() }
+func (d *dispatcher) jobFile() string { return filepath.Join(d.dir, "job.json") }
+
+func (d *dispatcher) notify(format string, arguments ...any) {
+	if d.Notify != nil {
+		d.Notify(fmt.Sprintf(format, arguments...))
+	}
+}
+
+func (d *dispatcher) report() {
+	if d.options.Progress != nil {
+		d.options.Progress(d.index.Done(), d.folder.manifest.runs())
+	}
+}
+
+func (d *dispatcher) followEarlier(ctx context.Context) error {
+	content, err := os.ReadFile(d.jobFile())
+	if errors.Is(err, fs.ErrNotExist) || d.missing() == 0 {
+		return nil
+	}
+	var job slurm.Job
+	if err := cmp.Or(err, json.Unmarshal(content, &job)); err != nil || job.ID == "" || job.Mark == "" {
+		return fmt.Errorf("%s is damaged; remove it once its job has ended", d.jobFile())
+	}
+	d.notify("following job %s, which was submitted earlier", job.ID)
+	return d.follow(ctx, job)
+}
+
+func (d *dispatcher) submit(ctx context.Context) (slurm.Job, error) {
+	if d.shards == 0 {
+		limit := slurm.MostTasks(ctx)
+		if limit == 0 {
+			return slurm.Job{}, errors.New("this cluster takes no job arrays (MaxArraySize is 0); submit sweep --shard I/N yourself")
+		}
+		if d.shards = min(cmp.Or(d.Tasks, defaultTasks), d.missing(), limit); d.Tasks > limit {
+			d.notify("this cluster takes arrays of at most %s", units.Count(limit, "task"))
+		}
+	}
+	mark := "job-" + rand.Text() + ".sh"
+	array := slurm.Array{
+		Tasks: d.unfinishedShards(), Logs: d.dir, Options: d.Options, Script: filepath.Join(d.dir, mark),
+		Arguments: []string{d.Program, filepath.Dir(d.dir), strconv.Itoa(d.shards)},
+	}
+	if d.options.Jobs > 0 {
+		array.Arguments = append(array.Arguments, strconv.Itoa(d.options.Jobs))
+	}
+	if err := cmp.Or(ctx.Err(), atomicfile.WriteBytes(array.Script, []byte(jobScript))); err != nil {
+		return slurm.Job{}, err
+	}
+	// Stopped halfway, sbatch could leave a job whose id nobody knows.
+	job, err := slurm.Submit(context.WithoutCancel(ctx), array, mark)
+	if err != nil {
+		return job, cmp.Or(ctx.Err(), err)
+	}
+	d.notify("submitted job %s: %s for %s", job.ID, units.Count(len(array.Tasks), "task"), units.Count(d.missing(), "run"))
+	return job, writeJSON(d.jobFile(), &job)
+}
+
+func (d *dispatcher) unfinishedShards() []int {
+	var shards []int
+	for run := range d.folder.manifest.runs() {
+		if !d.index.Has(run) {
+			shards = append(shards, d.folder.shardOf(run, d.shards))
+		}
+	}
+	slices.Sort(shards)
+	return slices.Compact(shards)
+}
+
+// follow waits for the job's end. The journals, not the tasks' exit states, say what was done.
+func (d *dispatcher) follow(ctx context.Context, job slurm.Job) error {
+	silent, last := 0, ""
+	for pause := firstPoll; ; pause = min(pause+pause/4, slowestPoll) {
+		states, err := job.States(ctx)
+		if err := d.index.Refresh(); err != nil {
+			return err
+		}
+		d.report()
+		if err != nil {
+			if silent++; silent == mostSilentPolls {
+				return fmt.Errorf("lost sight of job %s, which the same command follows again: %w", job.ID, err)
+			}
+		} else {
+			silent = 0
+			if now := states.String(); now != last && now != "" {
+				last = now
+				d.notify("job %s: %s", job.ID, now)
+			}
+			if !states.Active() {
+				return os.Remove(d.jobFile())
+			}
+		}
+		select {
+		case <-ctx.Done():
+			d.cancel(context.WithoutCancel(ctx), job)
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
+
+// cancel looks first, so that it never ends another job that has been given the same id.
+func (d *dispatcher) cancel(ctx context.Context, job slurm.Job) {
+	states, err := job.States(ctx)
+	if err == nil && states.Active() {
+		if err = job.Cancel(ctx); err == nil {
+			d.notify("cancelled job %s", job.ID)
+		}
+	}
+	if err != nil {
+		d.notify("job %s may still be running: %v", job.ID, err)
+	}
+}

@@ -1,0 +1,214 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/scenarios"
+	"github.com/streamsim/streamsim/scenarios/sweep/internal/journal"
+)
+
+// mostPoints bounds the points that a summary holds in memory.
+const mostPoints = 10_000
+
+// Summary is the result of the sweep command, and its JSON document.
+type Summary struct {
+	scenarios.Header
+	Builds    []string `json:"builds"` // of streamsim, that made the runs
+	Seed      uint64   `json:"seed"`   // of the first repeat; each next one adds 1
+	Repeats   int      `json:"repeats"`
+	Workflows int      `json:"workflows"` // the values of generate.seed, over which each point is averaged; else 1
+	Axes      []Axis   `json:"axes"`      // without generate.seed
+
+	Runs    int `json:"runs"`    // in the whole experiment
+	Missing int `json:"missing"` // not yet done
+	Failed  int `json:"failed"`  // done, with a status other than ok
+
+	Measured []string `json:"measured"` // the figures that exist at some point
+	Leading  []string `json:"leading"`  // a few that say most about this sweep, the first most of all
+	Best     []Best   `json:"best"`     // for each leading figure that differs between points
+
+	PointCount int     `json:"point_count"`
+	Points     []Point `json:"points"` // the first 10,000; [Summary.At] and summary.csv have all
+
+	Scenario string `json:"-"` // resolved, as YAML
+
+	folder       *Folder
+	index        *journal.Index
+	pooled       int // the place of generate.seed among the folder's axes, or -1
+	firstFailure string
+}
+
+// Axes gives the axes of the folder's summary.
+func (f *Folder) Axes() []Axis {
+	return slices.DeleteFunc(slices.Clone(f.manifest.Axes), Axis.isPooled)
+}
+
+// Summarise sums up the runs that have ended. It writes nothing.
+func (f *Folder) Summarise(ctx context.Context) (*Summary, error) {
+	index, err := f.scan()
+	if err != nil {
+		return nil, err
+	}
+	m := &f.manifest
+	s := &Summary{
+		Header: scenarios.Header{Version: 1, Name: m.Name, Warnings: []string{}},
+		Builds: []string{}, Seed: m.Seed, Repeats: m.Repeats, Workflows: 1, Axes: f.Axes(),
+		Runs: m.runs(), Missing: m.runs() - index.Done(), Measured: []string{}, Best: []Best{},
+		Scenario: m.Scenario, folder: f, index: index,
+		pooled: slices.IndexFunc(m.Axes, Axis.isPooled),
+	}
+	if s.pooled >= 0 {
+		s.Workflows = len(m.Axes[s.pooled].Values)
+	}
+	s.PointCount = grid(s.Axes).size()
+	rows := index.Reader()
+	defer rows.Close()
+	ranges, err := s.survey(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.compare(ctx, rows, ranges)
+}
+
+// eachPoint holds one point at a time.
+func (s *Summary) eachPoint(ctx context.Context, rows *journal.Reader, see func(journal.Row), visit func(Point) error) error {
+	for i := range s.PointCount {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		p, err := s.point(rows, grid(s.Axes).place(i), see)
+		if err == nil {
+			err = visit(p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// span is the range of one figure's means.
+type span struct {
+	low, high float64
+	lowest    *Point // of the points without a failed run
+}
+
+// varies allows for rounding around 0 too, which is where a share without a real value lies.
+func (r *span) varies(unit Unit, by float64) bool {
+	return r.high-r.low > by*math.Abs(r.high) && (unit != Share || r.high-r.low > rounding)
+}
+
+// candidates may lead a summary. Lower is better in all.
+var candidates = []string{
+	"allocation.server_count", "simulated.period", "simulated.slowdown.server", "simulated.slowdown.output",
+	"simulated.failures.max_recovery_time", "simulated.failures.max_halt", "simulated.latency.mean",
+}
+
+// leading prefers figures that vary by 2%, then those that vary at all, then any that exist.
+func leading(ranges map[string]*span) []string {
+	const most = 4
+	names := []string{}
+	for _, by := range []float64{0.02, rounding, -1} {
+		for _, name := range candidates {
+			if r := ranges[name]; r != nil && len(names) < most && (by < 0 || r.varies(figures[columnOf(name)].Unit, by)) {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 0 {
+			break
+		}
+	}
+	return names
+}
+
+func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]*span, error) {
+	var warnings tally
+	random, ranges := false, map[string]*span{}
+	err := s.eachPoint(ctx, rows, func(row journal.Row) {
+		s.InSeconds, random = s.InSeconds || row.InSeconds, random || row.Random
+		if !slices.Contains(s.Builds, row.Streamsim) {
+			s.Builds = append(s.Builds, row.Streamsim)
+		}
+		warnings.add(row, &s.folder.manifest)
+	}, func(p Point) error {
+		if len(s.Points) < mostPoints {
+			s.Points = append(s.Points, p)
+		}
+		if s.Failed == 0 && p.Failed > 0 {
+			s.firstFailure = at(grid(s.Axes).describe(p.place)) + ": " + p.Reason
+		}
+		s.Failed += p.Failed
+		widen(ranges, &p)
+		return nil
+	})
+	for _, figure := range figures {
+		if ranges[figure.Name] != nil {
+			s.Measured = append(s.Measured, figure.Name)
+		}
+	}
+	s.Leading = leading(ranges)
+	s.warn(random, warnings)
+	return ranges, err
+}
+
+func widen(ranges map[string]*span, p *Point) {
+	for name, e := range p.Figures {
+		r := ranges[name]
+		if r == nil {
+			r = &span{low: e.Mean, high: e.Mean}
+			ranges[name] = r
+		}
+		r.low, r.high = min(r.low, e.Mean), max(r.high, e.Mean)
+		if p.Failed == 0 && (r.lowest == nil || e.Mean < r.lowest.Figures[name].Mean) {
+			r.lowest = p
+		}
+	}
+}
+
+func (s *Summary) warn(random bool, ofRuns tally) {
+	if len(s.Builds) > 1 {
+		s.Warnings = append(s.Warnings, "the runs come from several builds of streamsim: "+strings.Join(s.Builds, ", "))
+	}
+	if !random && s.Repeats > 1 && s.Missing+s.Failed < s.Runs {
+		s.Warnings = append(s.Warnings, "nothing in these runs is random, so the repeats of a point are all the same")
+	}
+	for _, w := range ofRuns {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("in %s, first%s: %s", units.Count(w.runs, "run"), at(w.where), w.first))
+	}
+}
+
+func at(point string) string {
+	if point == "" {
+		return ""
+	}
+	return " at " + point
+}
+
+// tally counts the first few kinds of warning. Two are of a kind if only their numbers differ.
+type tally []warningKind
+
+type warningKind struct {
+	words, first, where string
+	runs, lastRun       int
+}
+
+func (t *tally) add(row journal.Row, m *manifest) {
+	const mostKinds = 8
+	for _, warning := range row.Warnings {
+		words := strings.Join(strings.FieldsFunc(warning, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+		i := slices.IndexFunc(*t, func(w warningKind) bool { return w.words == words })
+		switch {
+		case i < 0 && len(*t) < mostKinds:
+			*t = append(*t, warningKind{words, warning, m.Axes.describe(m.Axes.place(row.Run / m.Repeats)), 1, row.Run})
+		case i >= 0 && (*t)[i].lastRun != row.Run:
+			(*t)[i].runs++
+			(*t)[i].lastRun = row.Run
+		}
+	}
+}
