@@ -29,9 +29,7 @@ func (p *planner) explain(ctx context.Context, found *outcome) explanation {
 	}
 	ops, periods := p.quickest[p.rules.ports].Critical, 0
 	if found.goal != quickestGoal {
-		s := p.problem(p.rules).NewSearch(cyclic.Goal{Minimise: found.minimised, Limit: found.limit})
-		s.Offer(found.best)
-		ops, periods = s.Critical(ctx, p.passes(partToExplain))
+		ops, periods = p.critical(ctx, found)
 	}
 	if found.minimised == cyclic.Period {
 		why.words, why.periodOps = p.describeCycle(found, ops, periods), ops
@@ -46,6 +44,20 @@ func (p *planner) explain(ctx context.Context, found *outcome) explanation {
 	return why
 }
 
+// critical finds the cycle or path that binds, unless the graph is large and time is up.
+func (p *planner) critical(ctx context.Context, found *outcome) (ops []int, periods int) {
+	const opsExplainedAtOnce = 10_000
+	ctx, stop := p.effort.within(ctx)
+	defer stop()
+	if len(p.g.Ops()) <= opsExplainedAtOnce {
+		ctx = context.WithoutCancel(ctx)
+	} else if ctx.Err() != nil {
+		return nil, 0
+	}
+	const stepsPerOp, leastSteps = 100, 1 << 20
+	wanted := cyclic.Goal{Minimise: found.minimised, Limit: found.limit}
+	return p.problem(p.rules).Critical(ctx, wanted, found.best, int64(leastSteps+stepsPerOp*len(p.g.Ops())))
+}
 
 // load is work that one server must do one after another in each period.
 type load struct {

@@ -115,7 +115,7 @@ func checkContract(t *testing.T, results []*Result, o Options) {
 			"begins at 0":                   first == 0,
 			"lies above its bounds":         noMore(r.PeriodBound, period) && noMore(r.LatencyBound, latency),
 			"meets its bound if optimal":    !r.Optimal || agree(valueOf(r), boundOf(r)),
-			"knows if it meets the limits":  r.WithinLimits == within && !(within && r.LimitsImpossible),
+			"knows if it meets the limits":  r.WithinLimits == within && (!within || !r.LimitsImpossible),
 			"says what binds it":            r.Binding != "",
 			"has the period that it states": r.PeriodExact == "" || period == nearestFloat(r.PeriodExact),
 			"trades period for latency":     i == 0 || period > results[i-1].Plan.Period && latency < results[i-1].Plan.Latency(),

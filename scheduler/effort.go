@@ -26,15 +26,19 @@ const (
 	partToConstruct = 0.15
 	partForShares   = 0.1
 	partForTies     = 0.04
-	partToExplain   = 0.1
 )
 
-// steps gives a part of the effort. Small graphs get fewer, since they have few
-// orders, and so do those that outgrow the processor's cache, where steps are slow.
+// steps gives a part of the effort. Graphs that outgrow the processor's cache get fewer, since theirs are slow.
 func (p *planner) steps(part float64) int64 {
-	const most, perPairOfOps, opsInCache = 2e8, 1e5, 30_000
+	const most, opsInCache = 2e8, 30_000
+	return int64(most / (1 + float64(len(p.g.Ops()))/opsInCache) * part * p.effort.share)
+}
+
+// sideSteps is for searches that seldom end in a proof. Small graphs get fewer, since they have few orders.
+func (p *planner) sideSteps(part float64) int64 {
+	const perPairOfOps = 1e5
 	ops := float64(len(p.g.Ops()))
-	return int64(min(perPairOfOps*ops*ops, most/(1+ops/opsInCache)) * part * p.effort.share)
+	return min(p.steps(part), int64(perPairOfOps*ops*ops*part*p.effort.share))
 }
 
 // passes gives the steps for work that must go over the whole graph a few times to be of use.

@@ -138,9 +138,9 @@ func (p *planner) search(ctx context.Context, q question, seed *cyclic.Schedule)
 		s.RaiseBound(p.floor(ctx, q))
 	}
 	s.Tighten(ctx, p.passes(partToConstruct))
-	part := p.partBeforeRace()
+	steps := p.steps(p.partBeforeRace())
 	if q.ports == model.MultiPort {
-		part *= partForShares
+		steps = p.sideSteps(p.partBeforeRace() * partForShares)
 		p.borrow(ctx, s, question{rules{model.OnePort, q.execution}, q.goal})
 	}
 	var nearest *outcome
@@ -148,7 +148,7 @@ func (p *planner) search(ctx context.Context, q question, seed *cyclic.Schedule)
 		nearest = p.solve(ctx, question{q.rules, goal{q.minimised.Other(), math.Inf(1)}})
 		s.Offer(nearest.best)
 	}
-	s.Improve(ctx, p.steps(part), cyclic.SharesOnly)
+	s.Improve(ctx, steps, cyclic.SharesOnly)
 	if execution, exists := stricter[q.execution]; exists && ctx.Err() == nil {
 		p.borrow(ctx, s, question{rules{q.ports, execution}, q.goal})
 	}
@@ -187,26 +187,4 @@ func (p *planner) outcomeOf(s *cyclic.Search, q question) *outcome {
 	found.bounds[q.minimised] = s.Bound()
 	found.bounds[q.minimised.Other()] = p.problem(q.rules).Floor(q.minimised.Other())
 	return found
-}
-
-// breakTie lowers the other figure. The one minimised stays as it is: were it to
-// fall here by luck, a looser platform, which borrows it as it was, might end up worse.
-func (p *planner) breakTie(ctx context.Context, r rules, found *outcome) *outcome {
-	f, value := found.minimised, found.minimised.Of(found.best)
-	wanted := cyclic.Goal{Minimise: f.Other(), Limit: value, Known: found.bounds}
-	wanted.Known[f] = value
-	s := p.problem(r).NewSearch(wanted)
-	if s.Offer(found.best); ctx.Err() == nil {
-		s.Construct(ctx, p.passes(partForTies), cyclic.AllMoves)
-		if !s.Proven() && p.steps(1) > p.passes(1) { // on larger graphs the search below would not run
-			s.RaiseBound(p.floor(ctx, question{r, goal{f.Other(), value}}))
-		}
-		s.Tighten(ctx, p.passes(partToConstruct))
-		s.Improve(ctx, p.steps(partForTies), cyclic.AllMoves)
-	}
-	tied := *found
-	if best := s.Best(); cyclic.AtMost(value, f.Of(best)) {
-		tied.best = best
-	}
-	return &tied
 }

@@ -16,7 +16,7 @@ const finestGrid = 1e12
 // settle rids a schedule of rounding noise, and gives its period as a fraction if
 // it is a short one. The period must be made of the lengths of periodOps alone.
 func settle(g *model.Graph, s *cyclic.Schedule, periodOps []int) (plan *model.Plan, exact string) {
-	plan = &model.Plan{Graph: g, Period: s.Period, Slots: slices.Clone(s.Slots)}
+	plan = &model.Plan{Graph: g, Period: tidy(s.Period), Slots: slices.Clone(s.Slots)}
 	ops := g.Ops()
 	grid := denominator(1)
 	for _, op := range periodOps {
@@ -39,17 +39,22 @@ func settle(g *model.Graph, s *cyclic.Schedule, periodOps []int) (plan *model.Pl
 		}
 	}
 	for op, slot := range plan.Slots {
-		// Tidying one end only could undo an operation too short to move the clock.
 		begin := snap(slot.Begin)
 		plan.Slots[op] = model.Slot{Begin: begin, End: max(begin, snap(slot.End))}
 	}
 	return plan, exact
 }
 
-// tidy gives the short fraction that a number equals within rounding, or else the number.
+// tidy gives the short fraction or decimal that a number equals within rounding, or else the number.
 func tidy(x float64) float64 {
+	const digits, rounding, mostExactPowerOfTen = 11, 1e-14, 22
 	if f, isShort := fraction.Short(x); isShort {
 		return f.Float()
+	}
+	if places := digits - int(math.Ceil(math.Log10(x))); places >= 0 && places <= mostExactPowerOfTen {
+		if decimal := math.Round(x*math.Pow10(places)) / math.Pow10(places); math.Abs(decimal-x) <= x*rounding {
+			return decimal
+		}
 	}
 	return x
 }

@@ -99,9 +99,9 @@ func (n *network) gate(r, i int) int32 { return n.gates[r] + int32(i) }
 
 func (n *network) linkBatches(r int) {
 	order := n.orders[r]
-	for first, end := 0, 0; first < len(order); first = end {
-		total := n.ops[order[first].op].Time
-		for end = first + 1; end < len(order) && order[end].joins && n.mayShare(order[first].op, order[end].op); end++ {
+	for first := 0; first < len(order); {
+		total, end := n.ops[order[first].op].Time, first+1
+		for ; end < len(order) && order[end].joins && n.mayShare(order[first].op, order[end].op); end++ {
 			total += n.ops[order[end].op].Time
 		}
 		gate, next := n.gate(r, first), turnAt(order, end)
@@ -116,6 +116,7 @@ func (n *network) linkBatches(r int) {
 			n.batchTime[t.op][side] = total
 			n.length[t.op] = max(n.batchTime[t.op][sender], n.batchTime[t.op][receiver])
 		}
+		first = end
 	}
 }
 

@@ -89,25 +89,32 @@ func (k *packer) fill(r int, hint *Schedule) bool {
 
 // place puts an operation at its first fit from a time on, and finds room for all that it evicts.
 func (k *packer) place(op int32, from float64) bool {
-	k.homeless, k.patience = append(k.homeless[:0], op), min(k.patience+k.earns, mostPatience)
-	for i := 0; i < len(k.homeless); i++ {
-		if op = k.homeless[i]; i > 0 {
-			from = k.besideNeighbour(op)
+	k.patience = min(k.patience+k.earns, mostPatience)
+	k.homeless = k.homeless[:0]
+	for next := 0; k.placeOne(op, from); next++ {
+		if next == len(k.homeless) {
+			return true
 		}
-		at, fits := k.firstFit(op, k.phase(from))
-		if k.budget.spent() || !fits && k.patience <= 0 {
-			return false
-		}
-		if !fits {
-			k.patience--
-			at = k.cheapestPlace(op)
-			k.evict(op, at)
-		}
-		k.slots[op], k.placed[op] = model.Slot{Begin: at, End: at + k.ops[op].Time}, true
-		for _, r := range k.uses[op] {
-			if r != none {
-				k.occupy(&k.wheels[r], at, k.ops[op].Time)
-			}
+		op = k.homeless[next]
+		from = k.besideNeighbour(op)
+	}
+	return false
+}
+
+func (k *packer) placeOne(op int32, from float64) bool {
+	at, fits := k.firstFit(op, k.phase(from))
+	if k.budget.spent() || !fits && k.patience <= 0 {
+		return false
+	}
+	if !fits {
+		k.patience--
+		at = k.cheapestPlace(op)
+		k.evict(op, at)
+	}
+	k.slots[op], k.placed[op] = model.Slot{Begin: at, End: at + k.ops[op].Time}, true
+	for _, r := range k.uses[op] {
+		if r != none {
+			k.occupy(&k.wheels[r], at, k.ops[op].Time)
 		}
 	}
 	return true

@@ -181,7 +181,7 @@ func (p *Problem) newSchedule(period float64, slots []model.Slot) *Schedule {
 	s := &Schedule{Period: period, Latency: last - first, Slots: slots}
 	for op, slot := range slots {
 		slots[op] = model.Slot{Begin: slot.Begin - first, End: slot.End - first}
-		s.shares = s.shares || slot.End-slot.Begin > p.ops[op].Time+period*Precision
+		s.shares = s.shares || slot.End-slot.Begin > p.ops[op].Time+period*model.Tolerance/2
 	}
 	return s
 }

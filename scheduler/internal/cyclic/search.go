@@ -13,10 +13,16 @@ type Goal struct {
 	Minimise Figure
 	// Limit is the most that the other figure may be. Only latency may be left infinite.
 	Limit float64
+	// Hold keeps the other figure from falling below the limit, too.
+	Hold bool
 	// Known holds lower bounds on both figures from elsewhere, or zeros.
 	Known [2]float64
 	// Progress, if set, is told of each better value and bound. Calls do not overlap.
 	Progress func(best, bound float64)
+}
+
+func (g Goal) admits(other float64) bool {
+	return AtMost(other, g.Limit) && (!g.Hold || AtMost(g.Limit, other))
 }
 
 // Search holds the best schedule found for a goal, and the best bound.
@@ -35,6 +41,9 @@ type Search struct {
 func (p *Problem) NewSearch(goal Goal) *Search {
 	for _, f := range []Figure{Period, Latency} {
 		goal.Known[f] = max(goal.Known[f], p.Floor(f))
+	}
+	if goal.Hold {
+		goal.Known[goal.Minimise.Other()] = goal.Limit
 	}
 	return &Search{Problem: p, goal: goal, bound: goal.Known[goal.Minimise]}
 }
@@ -64,11 +73,11 @@ func (s *Search) value() float64 {
 	return math.Inf(1)
 }
 
-// Offer proposes a schedule that is valid on the problem's platform, or nil. It
-// reports whether the schedule lowers the figure.
+// Offer proposes a schedule that is valid under the problem's execution, or nil. It
+// reports whether the schedule suits the ports and the goal, and lowers the figure.
 func (s *Search) Offer(c *Schedule) bool {
 	f := s.goal.Minimise
-	if c == nil || !AtMost(f.Other().Of(c), s.goal.Limit) {
+	if c == nil || c.shares && !s.multiPort || !s.goal.admits(f.Other().Of(c)) {
 		return false
 	}
 	lowers := func(old *Schedule) bool { return old == nil || !AtMost(f.Of(old), f.Of(c)) }
@@ -160,22 +169,21 @@ func (s *Search) retime(n *network, orders [][]turn) bool {
 }
 
 // Critical gives the operations, in order, of the cycle that sets the goal's
-// figure in the best schedule, and the periods that the cycle spans. It gives none if
+// figure in a schedule, and the periods that the cycle spans. It gives none if
 // it finds no such cycle within the steps.
-func (s *Search) Critical(ctx context.Context, steps int64) (ops []int, periods int) {
-	best := s.Best()
-	n := s.networkFor(s.goal, newBudget(ctx, steps))
-	n.follow(s.ordersOf(best))
-	n.period = best.Period
-	f := s.goal.Minimise
-	if !n.minimise(f, f.Of(best)*(1-nudge), f.Of(best)*(1+Precision)) || !AtMost(f.Of(best), n.figure(f)) {
+func (p *Problem) Critical(ctx context.Context, goal Goal, s *Schedule, steps int64) (ops []int, periods int) {
+	n := p.networkFor(goal, newBudget(ctx, steps))
+	n.follow(p.ordersOf(s))
+	n.period = s.Period
+	f := goal.Minimise
+	if !n.minimise(f, f.Of(s)*(1-nudge), f.Of(s)*(1+Precision)) || !AtMost(f.Of(s), n.figure(f)) {
 		return nil, 0
 	}
 	first := 0
 	for _, at := range n.critical.steps {
 		if at.node == n.finish {
 			first = len(ops)
-		} else if int(at.node) < len(s.ops) {
+		} else if int(at.node) < len(p.ops) {
 			ops = append(ops, int(at.node))
 		}
 	}

@@ -30,13 +30,19 @@ func (s *Search) Construct(ctx context.Context, steps int64, moves Moves) {
 	s.laid = s.layLists(ctx, s.lists(heads, tails), steps)
 }
 
-// Tighten offers the best times for the orders of the schedules constructed, the most promising first.
+// Tighten offers the best times for the orders of the schedules constructed and of the best, the most promising first.
 func (s *Search) Tighten(ctx context.Context, steps int64) {
 	laid, f := s.laid, s.goal.Minimise
+	if best := s.Best(); best != nil && len(laid) > 0 && !slices.Contains(laid, best) {
+		laid = append(laid, best)
+	}
 	if s.laid = nil; len(laid) == 0 || s.Proven() || ctx.Err() != nil || steps < int64(stepsOfSort*len(s.ops)) {
 		return
 	}
-	slices.SortStableFunc(laid, func(a, b *Schedule) int { return cmp.Compare(f.Of(a), f.Of(b)) })
+	overLimit := func(c *Schedule) float64 { return max(f.Other().Of(c), s.goal.Limit*(1+Precision)) }
+	slices.SortStableFunc(laid, func(a, b *Schedule) int {
+		return cmp.Or(cmp.Compare(overLimit(a), overLimit(b)), cmp.Compare(f.Of(a), f.Of(b)))
+	})
 	n := s.onePort().networkFor(s.goal, newBudget(ctx, steps))
 	for i := 0; i < len(laid) && !s.Proven() && n.budget.left > steps-steps/4; i++ {
 		s.retime(n, n.ordersOf(laid[i]))
