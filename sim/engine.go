@@ -16,6 +16,7 @@ type engine struct {
 	overlap, inOrder bool
 	listedShares     bool // transfers keep the shares of a multi-port list
 	observed         bool
+	mayFail          bool
 	disturbed        bool // something has failed
 
 	now        ticks
@@ -42,10 +43,10 @@ type engine struct {
 	err        error
 }
 
-func newEngine(s *setup) *engine {
+func newEngine(s *setup, mayFail bool) *engine {
 	g := s.Graph
 	e := &engine{
-		setup: s, buffer: s.buffer, overlap: s.overlap, inOrder: s.inOrder, alarm: never, source: s.newSource(),
+		setup: s, mayFail: mayFail, buffer: s.buffer, overlap: s.overlap, inOrder: s.inOrder, alarm: never, source: s.newSource(),
 		listedShares: s.Plan != nil && g.Platform().Ports == model.MultiPort,
 		stations:     make([]station, g.Len()), usage: make([]usage, len(s.servers)), tasks: make([]*task, len(s.ops)),
 	}

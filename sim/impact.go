@@ -20,7 +20,7 @@ type incident struct {
 type span struct{ from, to ticks }
 
 // impact measures what failures cost. It runs the same configuration without them
-// in step, a delivery at a time, so it has no history to keep.
+// in step, so it has no history to keep.
 type impact struct {
 	*engine
 	twin             *engine
@@ -92,9 +92,12 @@ func (m *impact) recovered(v int) {
 
 // compare sets a delivery beside that of the same data set without failures.
 func (m *impact) compare(ctx context.Context, at, arrival ticks) {
+	const stride = 256 // so that the two runs seldom push each other out of the cache
 	n := m.delivered
-	if m.abort(m.twin.run(ctx, n+1, never)); m.twin.delivered <= n {
-		return
+	if m.twin.delivered <= n {
+		if m.abort(m.twin.run(ctx, n+stride, never)); m.twin.delivered <= n {
+			return
+		}
 	}
 	usualAt, usualArrival := m.usualAt.pop(), m.usualIn.pop()
 	if m.recovering > 0 {

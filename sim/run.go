@@ -66,8 +66,8 @@ func simulate(ctx context.Context, s *setup) (*Result, error) {
 
 // startEngine gives an engine at time 0.
 func startEngine(s *setup, failures []faults.Failure) (*engine, error) {
-	e := newEngine(s)
-	if len(failures) > 0 || s.Recovery.CheckpointInterval > 0 {
+	e := newEngine(s, len(failures) > 0)
+	if e.mayFail || s.Recovery.CheckpointInterval > 0 {
 		if err := e.enableRecovery(failures); err != nil {
 			return nil, err
 		}

@@ -133,15 +133,15 @@ func (t *task) takeFreeBandwidth() {
 
 // contested reports whether an operation may ever find its ports or processor
 // taken. If not, it begins without asking for them, which saves about a third of its cost.
-func (s *setup) contested(op int) bool {
-	g := s.Graph
-	o, calm := g.Ops()[op], len(s.Failures) == 0 && s.checkpointTime() == 0
+func (e *engine) contested(op int) bool {
+	g := e.Graph
+	o, calm := g.Ops()[op], !e.mayFail && e.checkpointTime() == 0
 	switch {
-	case s.ops[op].light:
+	case e.ops[op].light:
 		return false
-	case s.ops[op].fluid && o.IsTransfer() && (s.overlap || s.inOrder && calm):
+	case e.ops[op].fluid && o.IsTransfer() && (e.overlap || e.inOrder && calm):
 		return false
-	case !calm || !s.overlap && !s.inOrder:
+	case !calm || !e.overlap && !e.inOrder:
 		return true
 	case !o.IsTransfer():
 		return false
