@@ -1,6 +1,9 @@
 package sim
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // link is one direction of a server's bandwidth, shared max-min fairly. Each
 // transfer is owned by its bottleneck, the one of its two links with the lower
@@ -12,8 +15,10 @@ import "math"
 type link struct {
 	level   float64 // a share of the bandwidth; 1 if it owns nothing
 	taken   float64 // by its guests
-	touched bool
-	moved   bool // its timer must be set again
+	ceiling uint64  // the bits of a rate that no guest exceeds
+	touched uint8   // 1 while it waits to be divided
+	changed bool    // transfers have come or gone since its last survey
+	moved   bool    // its timer must be set again
 	id      int32
 	owned   []crossing
 	guests  []crossing // transfers that their other link owns
@@ -40,14 +45,15 @@ func (l *link) servedAt(now ticks) ticks {
 }
 
 func (s *sharing) touch(l *link) {
-	if !l.touched {
-		l.touched = true
+	if l.touched == 0 {
+		l.touched = 1
 		s.touchedLinks = append(s.touchedLinks, l)
 	}
 }
 
 // load changes what a link's guests take. One with room to spare need not be divided again.
-func (s *sharing) load(l *link, change float64) {
+func (s *sharing) load(l *link, change, rate float64) {
+	l.ceiling = max(l.ceiling, math.Float64bits(rate))
 	if l.taken += change; len(l.owned) > 0 || l.taken > 1+fairness {
 		s.touch(l)
 	}
@@ -69,7 +75,8 @@ func (s *sharing) attach(t *task, work, now ticks) {
 	f.owner.owned = append(f.owner.owned, crossing{f.guest, f.owner.servedAt(now) + work, t})
 	f.guest.guests = append(f.guest.guests, crossing{other: f.owner, task: t})
 	s.touch(f.owner)
-	s.load(f.guest, f.owner.level)
+	f.owner.changed = true
+	s.load(f.guest, f.owner.level, f.owner.level)
 }
 
 func (s *sharing) removeFlow(t *task) {
@@ -79,7 +86,8 @@ func (s *sharing) removeFlow(t *task) {
 	moved = removeAt(&f.guest.guests, f.guestSlot)
 	moved.flow.guestSlot = f.guestSlot
 	s.touch(f.owner)
-	s.load(f.guest, -f.owner.level)
+	f.owner.changed, f.guest.changed = true, true
+	s.load(f.guest, -f.owner.level, 0)
 }
 
 // removeAt fills the slot with the last crossing, and gives that one's task.
@@ -122,7 +130,7 @@ func (s *sharing) settleLinks(now ticks) {
 		}
 		l := s.touchedLinks[i]
 		s.divideLink(l, now, tolerance)
-		l.touched, l.moved = false, true
+		l.touched, l.moved = 0, true
 	}
 	for _, l := range s.touchedLinks {
 		if !l.moved {
@@ -140,17 +148,41 @@ func (s *sharing) settleLinks(now ticks) {
 // divideLink finds a link's level, given those of its neighbours.
 func (s *sharing) divideLink(l *link, now ticks, tolerance float64) {
 	l.served, l.since = l.servedAt(now), now
-	level, holds := l.survey(tolerance)
-	if !holds {
-		s.reassign(l, l.waterLevel(tolerance), now)
-		level, _ = l.survey(tolerance)
+	level := (1 - l.taken) / float64(len(l.owned))
+	if l.changed || len(l.owned) == 0 || level < math.Float64frombits(l.ceiling) {
+		var holds bool
+		if level, holds = l.survey(tolerance); !holds {
+			s.reassign(l, l.waterLevel(tolerance), now)
+			level, _ = l.survey(tolerance)
+		}
 	}
 	if change := level - l.level; math.Abs(change) > tolerance*level {
 		l.level = level
-		for i := range l.owned {
-			s.load(l.owned[i].other, change)
-		}
+		s.spread(l, change)
 	}
+}
+
+// spread is load for the other link of each owned transfer, without its unpredictable branches.
+func (s *sharing) spread(l *link, change float64) {
+	count, rate := len(s.touchedLinks), math.Float64bits(l.level)
+	touched := slices.Grow(s.touchedLinks, len(l.owned))[:count+len(l.owned)]
+	for i := range l.owned {
+		other := l.owned[i].other
+		other.taken += change
+		other.ceiling = max(other.ceiling, rate)
+		joins := (bit(len(other.owned) > 0) | bit(other.taken > 1+fairness)) &^ other.touched
+		other.touched |= joins
+		touched[count] = other
+		count += int(joins)
+	}
+	s.touchedLinks = touched[:count]
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // survey gives the level that fills the link, and whether each transfer then still has the right owner.
@@ -165,7 +197,7 @@ func (l *link) survey(tolerance float64) (level float64, holds bool) {
 		c := &l.owned[i]
 		lowestOther, next = min(lowestOther, math.Float64bits(c.other.level)), min(next, c.target)
 	}
-	if l.taken, l.next = taken, next; len(l.owned) == 0 {
+	if l.taken, l.ceiling, l.next, l.changed = taken, highestGuest, next, false; len(l.owned) == 0 {
 		return 1, taken <= 1+tolerance
 	}
 	level = (1 - taken) / float64(len(l.owned))
@@ -196,10 +228,9 @@ func (l *link) waterLevel(tolerance float64) float64 {
 // heldBelow sums the transfers that their other link holds below the level.
 func heldBelow(crossings []crossing, level float64) (rate float64, count int) {
 	for i := range crossings {
-		if limit := crossings[i].other.level; limit < level {
-			rate += limit
-			count++
-		}
+		limit := crossings[i].other.level
+		held := uint64(bit(limit < level))
+		rate, count = rate+math.Float64frombits(math.Float64bits(limit)&-held), count+int(held)
 	}
 	return rate, count
 }

@@ -18,7 +18,7 @@ type sharing struct {
 }
 
 func newSharing(s *setup) *sharing {
-	sh := &sharing{setup: s, links: make([]link, 2*len(s.servers)), outside: link{level: 1, touched: true}}
+	sh := &sharing{setup: s, links: make([]link, 2*len(s.servers)), outside: link{level: 1, touched: 1}}
 	for id := range sh.links {
 		sh.links[id] = link{level: 1, id: int32(id)}
 	}
