@@ -129,6 +129,17 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
+// BenchmarkForkAndJoin has two links with as many transfers as there are services.
+func BenchmarkForkAndJoin(b *testing.B) {
+	for _, width := range []int{1000, 10_000, 100_000} {
+		b.Run(strconv.Itoa(width), func(b *testing.B) {
+			w := chain(1, 1, 1)
+			w.Services[1].Parallelism = width
+			measure(b, sim.Config{Graph: graphOf(b, w, model.Platform{}), Settings: sim.Settings{Noise: jitter, DataSets: 1_000_000 / width}})
+		})
+	}
+}
+
 func BenchmarkHundredMillionDataSets(b *testing.B) {
 	plan := chainPlan(b, 3, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
 	measure(b, sim.Config{Plan: plan, Settings: sim.Settings{Policy: sim.SelfTimed, Noise: jitter, DataSets: 1e8}})

@@ -57,8 +57,8 @@ func newEngine(s *setup, mayFail bool) *engine {
 			st.gates[a].station = st
 		}
 	}
-	if s.Policy == Greedy && g.Platform().Ports == model.MultiPort {
-		e.sharing = newSharing(s)
+	if s.fairLinks {
+		e.sharing = newSharing(s, e.tasks)
 	}
 	tasks := make([]task, len(s.ops))
 	for op := range tasks {
@@ -182,7 +182,11 @@ func (e *engine) setAlarm() {
 func (e *engine) advance(until ticks) {
 	next := e.events.first().key
 	if e.sharing != nil {
-		next = min(next, e.sharing.settle(e.now))
+		end, err := e.sharing.settle(e.now)
+		if e.abort(err); err != nil {
+			return
+		}
+		next = min(next, end)
 	}
 	if next == never && e.heldUntil == never && (e.recovery == nil || len(e.recovery.restarts) == 0) {
 		e.over = true

@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // link is one direction of a server's bandwidth, shared max-min fairly. Each
 // transfer is owned by its bottleneck, the one of its two links with the lower
@@ -21,6 +18,7 @@ type link struct {
 	moved   bool    // its timer must be set again
 	id      int32
 	owned   []crossing
+	private queue      // by target, more owned transfers: those that no other link can hold back
 	guests  []crossing // transfers that their other link owns
 	served  ticks
 	since   ticks
@@ -40,6 +38,17 @@ type flow struct {
 	ownerSlot, guestSlot int32
 }
 
+func (l *link) owns() int { return len(l.owned) + l.private.size }
+
+// targetFor gives the target of a transfer that the link is about to own.
+func (l *link) targetFor(work, now ticks) ticks {
+	if l.owns() == 0 {
+		l.served, l.since = 0, now
+	}
+	l.changed = true
+	return l.servedAt(now) + work
+}
+
 func (l *link) servedAt(now ticks) ticks {
 	return l.served + ticks(float64(l.level*float64(now-l.since))+0.5)
 }
@@ -54,28 +63,32 @@ func (s *sharing) touch(l *link) {
 // load changes what a link's guests take. One with room to spare need not be divided again.
 func (s *sharing) load(l *link, change, rate float64) {
 	l.ceiling = max(l.ceiling, math.Float64bits(rate))
-	if l.taken += change; len(l.owned) > 0 || l.taken > 1+fairness {
+	if l.taken += change; l.owns() > 0 || l.taken > 1+fairness {
 		s.touch(l)
 	}
 }
 
 func (s *sharing) addFlow(t *task, now ticks) {
-	if f := &t.flow; f.owner == &s.outside || f.guest.level < f.owner.level {
+	f := &t.flow
+	if f.owner == &s.outside || f.guest.level < f.owner.level {
 		f.owner, f.guest = f.guest, f.owner
+	}
+	// A heap keeps the link of a wide fork or join from being walked at each change,
+	// but could not give up a transfer that is cut off.
+	if f.guest == &s.outside && len(s.Failures) == 0 {
+		f.owner.private.push(entry{f.owner.targetFor(t.length, now), uint64(t.id)})
+		s.touch(f.owner)
+		return
 	}
 	s.attach(t, t.length, now)
 }
 
 func (s *sharing) attach(t *task, work, now ticks) {
 	f := &t.flow
-	if len(f.owner.owned) == 0 {
-		f.owner.served, f.owner.since = 0, now
-	}
 	f.ownerSlot, f.guestSlot = int32(len(f.owner.owned)), int32(len(f.guest.guests))
-	f.owner.owned = append(f.owner.owned, crossing{f.guest, f.owner.servedAt(now) + work, t})
+	f.owner.owned = append(f.owner.owned, crossing{f.guest, f.owner.targetFor(work, now), t})
 	f.guest.guests = append(f.guest.guests, crossing{other: f.owner, task: t})
 	s.touch(f.owner)
-	f.owner.changed = true
 	s.load(f.guest, f.owner.level, f.owner.level)
 }
 
@@ -107,144 +120,17 @@ func (s *sharing) handOver(t *task, now ticks) {
 }
 
 func (s *sharing) endFlows(l *link, now ticks) {
-	served := l.servedAt(now)
+	reached := max(l.next, l.servedAt(now))
+	reached += dust(reached)
+	for l.private.size > 0 && l.private.first().key <= reached {
+		s.finished = append(s.finished, s.tasks[l.private.pop().tie])
+		l.changed = true
+		s.touch(l)
+	}
 	for i := len(l.owned) - 1; i >= 0; i-- {
-		if c := l.owned[i]; c.target == l.next || c.target-served <= dust(served) {
+		if c := l.owned[i]; c.target <= reached {
 			s.removeFlow(c.task)
 			s.finished = append(s.finished, c.task)
-		}
-	}
-}
-
-// fairness is the relative difference within which two rates are equal.
-const fairness = 1e-12
-
-// settleLinks divides the touched links, which touches their neighbours, until no
-// rate moves. That ends in exact arithmetic; should rounding ever keep it going,
-// the tolerance grows until it stops.
-func (s *sharing) settleLinks(now ticks) {
-	tolerance, patience := fairness, 1000+64*len(s.links)
-	for i := 0; i != len(s.touchedLinks); i++ { // the list grows meanwhile
-		if i == patience {
-			tolerance, patience = 10*tolerance, 2*patience
-		}
-		l := s.touchedLinks[i]
-		s.divideLink(l, now, tolerance)
-		l.touched, l.moved = 0, true
-	}
-	for _, l := range s.touchedLinks {
-		if !l.moved {
-			continue
-		}
-		end := never
-		if l.moved = false; len(l.owned) > 0 {
-			end = after(now, float64(max(0, l.next-l.served)), l.level)
-		}
-		s.timers.set(l.id, end)
-	}
-	s.touchedLinks = s.touchedLinks[:0]
-}
-
-// divideLink finds a link's level, given those of its neighbours.
-func (s *sharing) divideLink(l *link, now ticks, tolerance float64) {
-	l.served, l.since = l.servedAt(now), now
-	level := (1 - l.taken) / float64(len(l.owned))
-	if l.changed || len(l.owned) == 0 || level < math.Float64frombits(l.ceiling) {
-		var holds bool
-		if level, holds = l.survey(tolerance); !holds {
-			s.reassign(l, l.waterLevel(tolerance), now)
-			level, _ = l.survey(tolerance)
-		}
-	}
-	if change := level - l.level; math.Abs(change) > tolerance*level {
-		l.level = level
-		s.spread(l, change)
-	}
-}
-
-// spread is load for the other link of each owned transfer, without its unpredictable branches.
-func (s *sharing) spread(l *link, change float64) {
-	count, rate := len(s.touchedLinks), math.Float64bits(l.level)
-	touched := slices.Grow(s.touchedLinks, len(l.owned))[:count+len(l.owned)]
-	for i := range l.owned {
-		other := l.owned[i].other
-		other.taken += change
-		other.ceiling = max(other.ceiling, rate)
-		joins := (bit(len(other.owned) > 0) | bit(other.taken > 1+fairness)) &^ other.touched
-		other.touched |= joins
-		touched[count] = other
-		count += int(joins)
-	}
-	s.touchedLinks = touched[:count]
-}
-
-func bit(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// survey gives the level that fills the link, and whether each transfer then still has the right owner.
-func (l *link) survey(tolerance float64) (level float64, holds bool) {
-	// Positive floats order as their bits do, and integers compare without a branch.
-	taken, highestGuest, lowestOther, next := 0.0, uint64(0), uint64(math.MaxInt64), never
-	for i := range l.guests {
-		rate := l.guests[i].other.level
-		taken, highestGuest = taken+rate, max(highestGuest, math.Float64bits(rate))
-	}
-	for i := range l.owned {
-		c := &l.owned[i]
-		lowestOther, next = min(lowestOther, math.Float64bits(c.other.level)), min(next, c.target)
-	}
-	if l.taken, l.ceiling, l.next, l.changed = taken, highestGuest, next, false; len(l.owned) == 0 {
-		return 1, taken <= 1+tolerance
-	}
-	level = (1 - taken) / float64(len(l.owned))
-	return level, math.Float64frombits(highestGuest) <= level*(1+tolerance) && math.Float64frombits(lowestOther) >= level*(1-tolerance)
-}
-
-// waterLevel gives the level at which the link is full whoever owns what, or 1 if
-// it has room to spare. It is Newton's method from the last level, which is seldom far off.
-func (l *link) waterLevel(tolerance float64) float64 {
-	level, lastFree, count := l.level, -1, len(l.owned)+len(l.guests)
-	for pass := 0; ; pass++ {
-		ownedRate, ownedHeld := heldBelow(l.owned, level)
-		guestRate, guestsHeld := heldBelow(l.guests, level)
-		taken, free := ownedRate+guestRate, count-ownedHeld-guestsHeld
-		switch {
-		case free == 0 && taken <= 1+tolerance:
-			return 1
-		case free == lastFree || pass > 1 && free > lastFree:
-			return level
-		}
-		level, lastFree = 1/float64(count), free
-		if free > 0 {
-			level = max(level, (1-taken)/float64(free))
-		}
-	}
-}
-
-// heldBelow sums the transfers that their other link holds below the level.
-func heldBelow(crossings []crossing, level float64) (rate float64, count int) {
-	for i := range crossings {
-		limit := crossings[i].other.level
-		held := uint64(bit(limit < level))
-		rate, count = rate+math.Float64frombits(math.Float64bits(limit)&-held), count+int(held)
-	}
-	return rate, count
-}
-
-// reassign gives each transfer of a link to its bottleneck, were the link at the given level.
-func (s *sharing) reassign(l *link, level float64, now ticks) {
-	for i := len(l.owned) - 1; i >= 0; i-- {
-		if l.owned[i].other.level < level {
-			s.handOver(l.owned[i].task, now)
-		}
-	}
-	for i := len(l.guests) - 1; i >= 0; i-- {
-		if l.guests[i].other.level >= level {
-			s.handOver(l.guests[i].task, now)
 		}
 	}
 }

@@ -45,10 +45,14 @@ func progressiveFilling(transfers []model.Op, services int) []float64 {
 
 // Between its begin and its end, fair rates must carry exactly each transfer's size.
 func TestLinksAreSharedMaxMinFairly(t *testing.T) {
-	eachSeed(t, "multi", 60, func(t *testing.T, r *rand.Rand) {
+	eachSeed(t, "multi", 150, func(t *testing.T, r *rand.Rand) {
 		platform := model.Platform{Execution: pick(r, model.Overlap, model.Overlap, model.OutOrder, model.InOrder), Bandwidth: 0.5}
-		g := graphOf(t, testgraph.Workflow(r, 4+r.IntN(9), 0.6), platform)
-		_, records := observe(t, sim.Config{Graph: g, Settings: sim.Settings{DataSets: 6, Buffer: 3, Noise: randomNoise(r)}})
+		g := graphOf(t, testgraph.Workflow(r, 4+r.IntN(9), pick(r, 0.25, 0.6)), platform)
+		c := sim.Config{Graph: g, Settings: sim.Settings{DataSets: 6, Buffer: 3, Noise: randomNoise(r)}}
+		if r.IntN(3) == 0 {
+			c = withFailures(r, c, 20, 3)
+		}
+		_, records := observe(t, c)
 		records = slices.DeleteFunc(records, func(r sim.Record) bool { return r.Op < g.Len() })
 		var times []float64
 		for _, record := range records {
@@ -70,7 +74,9 @@ func TestLinksAreSharedMaxMinFairly(t *testing.T) {
 			}
 		}
 		for j, record := range records {
-			near(t, "what was carried by the "+g.Describe(record.Op), carried[j], g.Ops()[record.Op].Time, 1e-7)
+			if !record.CutOff {
+				near(t, "what was carried by the "+g.Describe(record.Op), carried[j], g.Ops()[record.Op].Time, slop)
+			}
 		}
 	})
 }

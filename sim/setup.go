@@ -56,6 +56,8 @@ type setup struct {
 
 	timed, overlap, inOrder bool
 	servers                 model.Placement
+	fairLinks               bool    // transfers share links max-min fairly
+	transfers               []int32 // on each of those links
 	hosts                   []int
 	listed                  []int   // the operations in the list's order
 	turns                   [][]int // sets of operations that take turns
@@ -166,7 +168,7 @@ func (s *setup) statedTimes() []float64 {
 
 func (s *setup) measureOperations() {
 	s.skewed = s.Noise.skewed()
-	fairLinks := s.Policy == Greedy && s.Graph.Platform().Ports == model.MultiPort
+	s.fairLinks = s.Policy == Greedy && s.Graph.Platform().Ports == model.MultiPort
 	for i, o := range s.Graph.Ops() {
 		op := &s.ops[i]
 		op.work, op.share = s.clock.down(o.Time), whole
@@ -177,13 +179,16 @@ func (s *setup) measureOperations() {
 			if o.From != model.Outside && o.To != model.Outside && s.hosts[o.From] == s.hosts[o.To] {
 				op.work = 0
 			}
-			if op.length.least = op.work; fairLinks {
+			if op.length.least = op.work; s.fairLinks {
 				op.fluid, op.share = true, 0
 			}
 		}
 		if op.work == 0 {
 			op.light, op.fluid = true, false
 		}
+	}
+	if s.fairLinks {
+		s.countTransfers()
 	}
 }
 

@@ -7,8 +7,9 @@ import "github.com/streamsim/streamsim/model"
 // processor that a change touches is divided again.
 type sharing struct {
 	*setup
-	links      []link // each server's downlink, then its uplink
-	outside    link   // holds nothing back
+	tasks      []*task // the regular ones
+	links      []link  // each server's downlink, then its uplink
+	outside    link    // holds nothing back
 	processors []processor
 
 	touchedLinks      []*link
@@ -17,8 +18,8 @@ type sharing struct {
 	finished          []*task
 }
 
-func newSharing(s *setup) *sharing {
-	sh := &sharing{setup: s, links: make([]link, 2*len(s.servers)), outside: link{level: 1, touched: 1}}
+func newSharing(s *setup, tasks []*task) *sharing {
+	sh := &sharing{setup: s, tasks: tasks, links: make([]link, 2*len(s.servers)), outside: link{level: 1, touched: 1}}
 	for id := range sh.links {
 		sh.links[id] = link{level: 1, id: int32(id)}
 	}
@@ -34,10 +35,32 @@ func newSharing(s *setup) *sharing {
 }
 
 func (s *sharing) linkOf(service, side int) *link {
-	if service == model.Outside {
+	if !s.isCrowded(service, side) {
 		return &s.outside
 	}
 	return &s.links[2*s.hosts[service]+side]
+}
+
+const downlink, uplink = 0, 1
+
+// countTransfers notes how many transfers use each link, and gives one that has
+// both its links to itself a fixed rate.
+func (s *setup) countTransfers() {
+	s.transfers = make([]int32, 2*len(s.servers))
+	for service, host := range s.hosts {
+		s.transfers[2*host+downlink] += int32(len(s.heavy(s.Graph.In(service))))
+		s.transfers[2*host+uplink] += int32(len(s.heavy(s.Graph.Out(service))))
+	}
+	for op, ends := range s.Graph.Ops() {
+		if ends.IsTransfer() && !s.isCrowded(ends.From, uplink) && !s.isCrowded(ends.To, downlink) {
+			s.ops[op].fluid = false
+		}
+	}
+}
+
+// isCrowded reports whether a link may ever carry two transfers, as any may during a replay.
+func (s *setup) isCrowded(service, side int) bool {
+	return service != model.Outside && (len(s.Failures) > 0 || s.transfers[2*s.hosts[service]+side] > 1)
 }
 
 func (s *sharing) add(t *task, now ticks) {
@@ -47,7 +70,7 @@ func (s *sharing) add(t *task, now ticks) {
 	}
 	if t.flow.owner == nil {
 		ends := s.Graph.Ops()[t.index]
-		t.flow.owner, t.flow.guest = s.linkOf(ends.From, 1), s.linkOf(ends.To, 0)
+		t.flow.owner, t.flow.guest = s.linkOf(ends.From, uplink), s.linkOf(ends.To, downlink)
 	}
 	s.addFlow(t, now)
 }
@@ -70,13 +93,13 @@ func (s *sharing) left(t *task, now ticks) ticks {
 }
 
 // settle divides what was touched, and gives the next time at which a task ends.
-func (s *sharing) settle(now ticks) ticks {
-	s.settleLinks(now)
+func (s *sharing) settle(now ticks) (ticks, error) {
+	err := s.settleLinks(now)
 	for _, p := range s.touchedProcessors {
 		s.divideProcessor(p, now)
 	}
 	s.touchedProcessors = s.touchedProcessors[:0]
-	return s.timers.first().at
+	return s.timers.first().at, err
 }
 
 // ended removes the tasks that end now, and gives them.

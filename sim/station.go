@@ -139,7 +139,7 @@ func (e *engine) contested(op int) bool {
 	switch {
 	case e.ops[op].light:
 		return false
-	case e.ops[op].fluid && o.IsTransfer() && (e.overlap || e.inOrder && calm):
+	case e.fairLinks && o.IsTransfer() && (e.overlap || e.inOrder && calm):
 		return false
 	case !calm || !e.overlap && !e.inOrder:
 		return true
