@@ -1,9 +1,9 @@
 package sim
 
 import (
-"fmt"
-"math"
-"slices"
+	"fmt"
+	"math"
+	"slices"
 )
 
 // fairness is the relative difference within which two rates are equal.
