@@ -185,6 +185,9 @@ func (c *chooser) result() (*Result, error) {
 	r.PeriodBound, r.LatencyBound = bounds.Period, bounds.Latency
 	r.Optimal, r.LimitsImpossible = proven && r.WithinLimits, proven && !r.WithinLimits
 	r.AsGiven, r.BestChain = c.asGiven, c.bestChain
+	if graphs.ShapeOf(len(c.workflow.Services), c.bestEdges) == graphs.Chain {
+		r.BestChain = c.valueOf(choiceFigures(&r))
+	}
 	r.Binding = c.explain(&r)
 	return &r, nil
 }

@@ -37,9 +37,10 @@ type choiceGap struct {
 }
 
 func (c *choice) front(ctx context.Context, o Options) ([]*Result, error) {
-	const step = 1e-6 // the least difference between two latencies
+	const step = 1e-6     // the least difference between two latencies
+	const fewServices = 8 // so few that a probe is quick, and the front may be had whole
 	probes, shareOfProbe := 30, 0.25
-	if len(c.workflow.Services) > choiceEnumerated {
+	if len(c.workflow.Services) > fewServices {
 		probes = frontProbes
 	}
 	deadline := time.Now().Add(o.TimeLimit)

@@ -12,8 +12,8 @@ import (
 
 // The most services for which every graph is enumerated, by default and under a time limit.
 const (
-	choiceEnumerated      = 8
-	choiceEnumeratedTimed = 11
+	choiceEnumerated      = 9
+	choiceEnumeratedTimed = 13
 )
 
 // choose searches with a share of the default steps, and then to the time limit.
@@ -26,11 +26,10 @@ func (c *choice) choose(ctx context.Context, o Options, share float64) (*Result,
 	ch := c.newChooser(o)
 	pool := &candidatePool{problem: c.problem, goal: ch.goal, share: share, found: map[candidateKey]candidateFound{}}
 	ch.search(ctx, pool)
-	if !ch.proven() {
-		ch.borrowFromTighter(ctx, pool)
-	}
 	if o.TimeLimit > 0 && ch.best != nil {
 		ch.searchToDeadline(ctx, pool)
+	} else {
+		ch.borrowFromTighter(ctx, pool)
 	}
 	if c.enumerable(choiceEnumerated) && ch.proven() && ch.best.WithinLimits {
 		best := choiceFigures(ch.best)
@@ -90,6 +89,8 @@ func (c *choice) enumerable(mostServices int) bool {
 
 // search is the work that depends on this platform alone.
 func (c *chooser) search(ctx context.Context, pool *candidatePool) {
+	chain := pool.get(ctx, graphs.Chain, c.platform.Execution)
+	c.bestChain = c.valueOf(c.consider(ctx, chain.Edges, c.planShare(pool.share)).Figures)
 	c.considerPool(ctx, pool, c.platform.Execution)
 	c.considerGiven(ctx, pool.share)
 	if c.enumerable(choiceEnumerated) && !c.proven() {
@@ -106,10 +107,6 @@ func (c *chooser) considerPool(ctx context.Context, pool *candidatePool, executi
 			c.learnOf(shape, found.Proof)
 		}
 		c.consider(ctx, found.Edges, c.planShare(pool.share))
-		if shape == graphs.Chain && c.bestChain == nil {
-			best, _ := c.standing()
-			c.bestChain = c.valueOf(best)
-		}
 	}
 }
 
@@ -143,7 +140,7 @@ func (c *chooser) enumerate(ctx context.Context, goal graphs.Goal, share float64
 func (c *chooser) borrowFromTighter(ctx context.Context, pool *candidatePool) {
 	executions := []model.Execution{model.InOrder, model.OutOrder, model.Overlap}
 	for _, execution := range executions[:slices.Index(executions, c.platform.Execution)+1] {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || c.proven() {
 			return
 		}
 		c.considerPool(ctx, pool, execution)
@@ -174,6 +171,9 @@ func (c *chooser) searchToDeadline(ctx context.Context, pool *candidatePool) {
 	for core := range cores {
 		workers.Go(func() {
 			defer stop()
+			if core == 0 {
+				c.borrowFromTighter(ctx, pool)
+			}
 			tree := forest
 			for round, share := 0, 1.0; ctx.Err() == nil && !c.proven(); round, share = round+1, min(2*share, 1e9) {
 				c.improve(ctx, &tree, graphs.Effort{Share: share, Seed: uint64(1 + round*cores + core)})

@@ -168,8 +168,14 @@ func TestChooseSpreadsFiltersThatCannotFeedEveryService(t *testing.T) {
 			}
 			w.Services = append(w.Services, service)
 		}
-		if r := mustChoose(t.Context(), t, w, model.Platform{}, Options{}, 0.1); math.Abs(r.Plan.Period-c.period) > 1e-9 || !r.Optimal {
-			t.Errorf("%+v: period %v, optimal %v", c, r.Plan.Period, r.Optimal)
+		for _, w.Edges = range [][]model.Edge{nil, {{From: "C0", To: "C20"}, {From: "C1", To: "C21"}}} {
+			r := mustChoose(t.Context(), t, w, model.Platform{}, Options{}, 0.1)
+			if math.Abs(r.Plan.Period-c.period) > 1e-9 || !r.Optimal {
+				t.Errorf("%+v, precedence %v: period %v, optimal %v", c, w.Edges, r.Plan.Period, r.Optimal)
+			}
+			if r.BestChain != nil && *r.BestChain < 1e50 {
+				t.Errorf("%+v: a chain of these expanders cannot have period %v", c, *r.BestChain)
+			}
 		}
 	}
 }

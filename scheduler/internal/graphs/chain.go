@@ -1,5 +1,7 @@
 package graphs
 
+import "slices"
+
 // periodOrder is the chain of least period when there is no precedence: filters
 // by rising load, then the rest by rising selectivity over load.
 func (p *Problem) periodOrder() []int {
@@ -29,33 +31,67 @@ func chainEdges(order []int) []Edge {
 
 // preferences lists the orders that constructions follow where they may. Under
 // precedence, each also comes with urgent services pulling their ancestors forward.
-func (p *Problem) preferences() [][]int {
+func (p *Problem) preferences(period float64) [][]int {
 	orders := [][]int{p.periodOrder(), p.latencyOrder(), p.filtersFirst(p.growthRate, p.growthOverLoad)}
 	if len(p.precedence) > 0 {
 		for _, order := range orders {
 			orders = append(orders, p.withAncestorsFirst(order))
 		}
+		orders = slices.Insert(orders, 0, p.profitableFirst(period))
 	}
 	return orders
 }
 
 func (p *Problem) withAncestorsFirst(preferred []int) []int {
 	order, seen := make([]int, 0, p.len()), make([]bool, p.len())
-	var visit func(s int)
-	visit = func(s int) {
-		if seen[s] {
-			return
-		}
-		seen[s] = true
-		for _, parent := range p.before[s] {
-			visit(parent)
-		}
-		order = append(order, s)
-	}
 	for _, s := range preferred {
-		visit(s)
+		order = p.appendWithAncestors(order, s, seen)
 	}
 	return order
+}
+
+// appendWithAncestors appends what must precede s and then s, but for those already seen.
+func (p *Problem) appendWithAncestors(order []int, s int, seen []bool) []int {
+	if seen[s] {
+		return order
+	}
+	seen[s] = true
+	for _, parent := range p.before[s] {
+		order = p.appendWithAncestors(order, parent, seen)
+	}
+	return append(order, s)
+}
+
+// profitableFirst judges each filter together with the ancestors that it would
+// bring into the chain, since they may expand more than it filters. It takes the
+// group that shrinks the data fastest within the period, for as long as one does.
+func (p *Problem) profitableFirst(period float64) []int {
+	const mostVisits = 3e5
+	var order, group []int
+	seen, input := make([]bool, p.len()), 1.0
+	for visits := 0; visits < mostVisits; visits += p.len() / 8 {
+		best, bestRate, bestShrink := -1, 0.0, 1.0
+		for s := 0; s < p.len() && visits < 10*mostVisits; s++ {
+			if seen[s] || !p.filters(s) {
+				continue
+			}
+			group = p.appendWithAncestors(group[:0], s, seen)
+			shrink, time, peak := 1.0, 0.0, 0.0
+			for _, member := range group {
+				peak, time = max(peak, shrink*p.load(member, 1)), time+shrink*(p.transfer+p.work[member])
+				shrink, seen[member] = shrink*p.selectivity[member], false
+			}
+			if rate := (1 - shrink) / time; rate > bestRate && !Below(period, input*peak) {
+				best, bestRate, bestShrink = s, rate, shrink
+			}
+			visits += len(group)
+		}
+		if best < 0 {
+			break
+		}
+		order, input = p.appendWithAncestors(order, best, seen), input*bestShrink
+	}
+	return p.withAncestorsFirst(append(order, p.periodOrder()...))
 }
 
 // sequence chains the services within the precedence. It takes the most preferred
@@ -97,7 +133,7 @@ func (p *Problem) sequence(preferred []int, period float64) []int {
 // buildChain tries each preference, under the limit on the period and, where the
 // period is the objective, under tighter ones.
 func (s *search) buildChain(goal Goal, b *budget) {
-	for _, preferred := range s.preferences() {
+	for _, preferred := range s.preferences(goal.Limit.Period) {
 		try := func(limit Figures) (Candidate, bool) {
 			b.spend(4 * s.len())
 			c := s.candidate(chainEdges(s.sequence(preferred, limit.Period)), b)

@@ -34,7 +34,7 @@ func (f *planter) plant(branches, relays int) bool {
 	clear(f.placed)
 	tip := outside
 	for i, s := range f.trunk {
-		b := block{Figures: Figures{f.load(s, 1), f.passage(s)}, root: s, single: true}
+		b := block{Figures: Figures{f.load(s, 1), f.passage(s)}, root: s}
 		if !f.fits(b, tip) {
 			return false
 		}
@@ -66,7 +66,7 @@ func (f *planter) branch(tip, branches int) {
 	for range branches {
 		ends.push(math.Inf(-1), tip)
 	}
-	for _, i := range f.lone {
+	for _, i := range f.filtering {
 		b := f.blocks[i]
 		for len(ends) > 0 && !f.fits(b, ends[0].service) {
 			ends.pop()
@@ -86,7 +86,7 @@ func (f *planter) place(b block, tip int) bool {
 		return true
 	}
 	outside, chosen := f.len(), -1
-	if f.fits(b, outside) && (!b.single || !f.filters(b.root) || !math.IsInf(f.limit.Latency, 1)) {
+	if f.fits(b, outside) && (!f.filters(b.root) || !math.IsInf(f.limit.Latency, 1)) {
 		chosen = outside
 	}
 	const mostTried = 8
@@ -102,9 +102,8 @@ func (f *planter) place(b block, tip int) bool {
 		}
 	}
 	if chosen >= 0 {
-		if f.hang(b, chosen); b.single {
-			f.reopen(b.root)
-		}
+		f.hang(b, chosen)
+		f.reopen(b.root)
 	}
 	for _, s := range f.tried {
 		f.reopen(s)
@@ -126,12 +125,13 @@ func (f *planter) canSend(s int) bool {
 func (f *planter) hang(b block, parent int) {
 	const smallest, largest = 1e-100, 1e100
 	s, o := b.root, &f.outlets[parent]
-	f.placed[s] = true
-	f.outlets[s] = outlet{input: o.output, output: min(o.output*f.selectivity[s], largest),
-		free: o.free + o.output*(f.transfer+f.work[s]), level: o.level}
+	output := min(o.output*f.selectivity[s], largest)
 	if o.output > 0 && f.selectivity[s] > 0 {
-		f.outlets[s].output = max(f.outlets[s].output, smallest)
+		output = max(output, smallest)
 	}
+	f.placed[s] = true
+	f.outlets[s] = outlet{input: o.output, output: output, children: b.children, level: o.level,
+		free: o.free + o.output*(f.transfer+f.work[s]) + float64(b.children)*output*f.transfer}
 	if parent < f.len() {
 		o.children, o.free = o.children+1, o.free+o.output*f.transfer
 		f.edges = append(f.edges, Edge{parent, s})
@@ -143,13 +143,11 @@ func (f *planter) reopen(s int) {
 	if !f.canSend(s) {
 		return
 	}
-	key := f.outlets[s].output
-	if slack := f.limit.Latency - f.outlets[s].free; key > 0 && !math.IsInf(slack, 1) {
-		key = -slack / key
-	} else if !math.IsInf(slack, 1) {
-		key = math.Inf(-1)
+	o, slack := &f.outlets[s], 1.0
+	if !math.IsInf(f.limit.Latency, 1) {
+		slack = max(f.limit.Latency-o.free, math.SmallestNonzeroFloat64)
 	}
-	f.open.push(key, s)
+	f.open.push(-slack/o.output, s)
 }
 
 // buildOnTrunks tries trunks of many lengths, each with many numbers of branches and relays.
@@ -177,7 +175,7 @@ func (s *search) buildOnTrunks(goal Goal, b *budget) {
 					try(0, 0)
 					continue
 				}
-				for _, branches := range ladder(len(f.lone), fine)[1:] {
+				for _, branches := range ladder(len(f.filtering), fine)[1:] {
 					try(branches, 0)
 				}
 				for _, relays := range ladder(len(f.relays), 1)[1:] {

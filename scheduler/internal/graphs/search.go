@@ -119,18 +119,14 @@ func (s *search) tighten(goal Goal, b *budget, try func(limit Figures) (Candidat
 	}
 }
 
-// orders gives the different chains that the preferences lead to, the goal's own first.
+// orders gives the different chains that the preferences lead to.
 func (s *search) orders(goal Goal) [][]int {
-	preferences := s.preferences()
-	if goal.ForLatency {
-		slices.Reverse(preferences)
-	}
 	period := goal.Limit.Period
 	if !goal.ForLatency {
 		period = min(period, s.best.Period)
 	}
 	var orders [][]int
-	for _, preferred := range preferences {
+	for _, preferred := range s.preferences(period) {
 		order := s.sequence(preferred, period)
 		trunk := order[:s.lastFilter(order)+1]
 		if !slices.ContainsFunc(orders, func(other []int) bool { return slices.Equal(other[:len(trunk)], trunk) }) {

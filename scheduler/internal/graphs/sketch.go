@@ -9,19 +9,19 @@ import (
 // precedence puts below it. Its figures are for an input of size 1.
 type block struct {
 	Figures
-	root   int
-	single bool
-	level  int // how many services of the trunk must be above it
+	root     int
+	children int // of the root
+	level    int // how many services of the trunk must be above it
 }
 
 // sketch is a trunk, which is a chain of the first services of an order, and the
 // blocks that are left to hang from it.
 type sketch struct {
-	trunk  []int
-	inner  []Edge  // within the blocks
-	blocks []block // the hardest first
-	lone   []int   // the blocks that are lone filters, in the order's sequence
-	relays []int   // the blocks that are lone services, the best to pass data on first
+	trunk     []int
+	inner     []Edge  // within the blocks
+	blocks    []block // the hardest first
+	filtering []int   // the blocks whose root is a filter, in the order's sequence
+	relays    []int   // all the blocks, the best to pass data on first
 }
 
 func (s *search) newSketch(order []int, trunk int, goal Goal, b *budget) *sketch {
@@ -57,7 +57,7 @@ func (k *sketch) formTrees(p *Problem, rest []int, blocks []block) {
 		}
 		sortFalling(children, latency)
 		b, σ := &blocks[s], p.selectivity[s]
-		b.Figures, b.root, b.single = Figures{p.load(s, len(children)), p.passage(s)}, s, len(children) == 0
+		b.Figures, b.root, b.children = Figures{p.load(s, len(children)), p.passage(s)}, s, len(children)
 		for i, child := range children {
 			below := blocks[child]
 			through := p.transfer + p.work[s] + σ*(float64(i)*p.transfer+below.Latency)
@@ -84,7 +84,7 @@ func (k *sketch) keepPrecedence(e *estimator, rest []int, blocks []block, budget
 	e.candidate(k.inner, budget)
 	for _, s := range slices.Backward(rest) {
 		b := &blocks[s]
-		b.Figures, b.root, b.single = Figures{e.cycles[s], e.transfer + e.tail[s]}, s, len(e.after[s]) == 0
+		b.Figures, b.root, b.children = Figures{e.cycles[s], e.transfer + e.tail[s]}, s, len(e.after[s])
 		for _, next := range e.after[s] {
 			b.Period, b.level = max(b.Period, blocks[next].Period), max(b.level, blocks[next].level)
 		}
@@ -100,13 +100,11 @@ func (k *sketch) rank(p *Problem, order []int, goal Goal) {
 	})
 	place := make([]int, p.len())
 	for i, b := range k.blocks {
-		if b.single {
-			place[b.root], k.relays = i+1, append(k.relays, i)
-		}
+		place[b.root], k.relays = i+1, append(k.relays, i)
 	}
 	for _, s := range order {
 		if place[s] > 0 && p.filters(s) {
-			k.lone = append(k.lone, place[s]-1)
+			k.filtering = append(k.filtering, place[s]-1)
 		}
 	}
 	delay := func(i int) float64 {
