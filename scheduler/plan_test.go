@@ -263,6 +263,60 @@ func TestAMissedLimitIsNotCalledImpossibleWithoutProof(t *testing.T) {
 	}
 }
 
+func TestALooseLimitChangesNothing(t *testing.T) {
+	for seed := range uint64(10) {
+		for _, platform := range []model.Platform{oneInOrder, oneOutOrder, oneOverlap} {
+			g := graphOn(t, tinyWorkflow(seed), platform)
+			for _, o := range []Options{{MaxLatency: 1e300}, {Objective: Latency, MaxPeriod: 1e300}} {
+				free, limited := validPlan(t, g, Options{Objective: o.Objective}, 1), validPlan(t, g, o, 1)
+				if !limited.Optimal || limited.Plan.Period != free.Plan.Period || limited.Plan.Latency() != free.Plan.Latency() {
+					t.Errorf("seed %d on %v, %+v: %+v became %+v", seed, platform, o, free.Plan, limited.Plan)
+				}
+			}
+		}
+	}
+}
+
+func TestAGraphThatTakesNoTime(t *testing.T) {
+	w := testgraph.FiveServices()
+	w.InputSize = new(0.0)
+	for _, platform := range testgraph.Platforms() {
+		for _, o := range []Options{{}, {Objective: Latency}, {MaxLatency: 1}, {Objective: Latency, MaxPeriod: 1}} {
+			g := graphOn(t, w, platform)
+			front, err := Front(t.Context(), g, o)
+			if r := validPlan(t, g, o, 1); r.Plan.Period != 0 || r.Plan.Latency() != 0 || !r.Optimal || err != nil || len(front) != 1 {
+				t.Errorf("%v, %+v: %+v, and a front of %d (%v)", platform, o, r, len(front), err)
+			}
+		}
+	}
+}
+
+func TestFrontRunsFromLeastPeriodToLeastLatency(t *testing.T) {
+	withMiddle := 0
+	for seed := range uint64(30) {
+		g := graphOn(t, tinyWorkflow(seed), oneOutOrder)
+		front, err := Front(t.Context(), g, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		fastest, quickest := validPlan(t, g, Options{}, 1).Plan, validPlan(t, g, Options{Objective: Latency}, 1).Plan
+		if first, last := front[0].Plan, front[len(front)-1].Plan; !agree(first.Period, fastest.Period) || !agree(last.Latency(), quickest.Latency()) {
+			t.Errorf("seed %d: the front runs from period %v to latency %v; want %v and %v", seed, first.Period, last.Latency(), fastest.Period, quickest.Latency())
+		}
+		for _, r := range front {
+			if alone := validPlan(t, g, Options{MaxLatency: r.Plan.Latency()}, 1); !agree(alone.Plan.Period, r.Plan.Period) {
+				t.Errorf("seed %d: period %v at latency %v, where %v is possible", seed, r.Plan.Period, r.Plan.Latency(), alone.Plan.Period)
+			}
+		}
+		if len(front) > 2 {
+			withMiddle++
+		}
+	}
+	if withMiddle == 0 {
+		t.Error("no front had a plan between its ends")
+	}
+}
+
 func TestBindingNamesTheServerOrTheCycle(t *testing.T) {
 	for platform, want := range map[model.Platform]string{
 		multiOverlap: "C1 computes for the whole period",

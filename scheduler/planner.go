@@ -16,7 +16,11 @@ type goal struct {
 	limit     float64
 }
 
-var quickestGoal = goal{cyclic.Latency, math.Inf(1)}
+// The goals without a limit.
+var (
+	fastestGoal  = goal{cyclic.Period, math.Inf(1)}
+	quickestGoal = goal{cyclic.Latency, math.Inf(1)}
+)
 
 // outcome is the best schedule found for a goal. If none met a request's limit, it
 // belongs to the goal of coming nearest, and so minimises the other figure.
@@ -90,18 +94,29 @@ func (p *planner) solve(ctx context.Context, q question) *outcome {
 	}
 	var found *outcome
 	switch {
-	case q.minimised == cyclic.Period:
-		found = p.search(ctx, q, nil)
 	case q.goal == quickestGoal:
 		found = p.leastLatency(ctx, q.rules)
+	case q.goal == fastestGoal || q.minimised == cyclic.Period && q.execution == model.InOrder:
+		found = p.search(ctx, q, nil)
 	default:
-		found = p.solve(ctx, question{q.rules, quickestGoal})
-		if !found.proven() || !cyclic.AtMost(found.best.Period, q.limit) {
-			found = p.search(ctx, q, found.best)
-		}
+		found = p.solveLimited(ctx, q)
 	}
 	p.outcomes[q] = found
 	return found
+}
+
+// solveLimited first leaves the limit out, which is easier and may be enough.
+func (p *planner) solveLimited(ctx context.Context, q question) *outcome {
+	free := p.solve(ctx, question{q.rules, goal{q.minimised, math.Inf(1)}})
+	limited := q.minimised.Other()
+	if !cyclic.AtMost(limited.Of(free.best), q.limit) && free.goal == fastestGoal {
+		free = p.breakTie(ctx, q.rules, free)
+	}
+	// A period as long as the latency suits any schedule.
+	if cyclic.AtMost(limited.Of(free.best), q.limit) && (free.proven() || limited == cyclic.Period && free.best.Latency <= q.limit) {
+		return free
+	}
+	return p.search(ctx, q, free.best)
 }
 
 // leastLatency schedules one data set, then finds the least period at that latency.
@@ -133,14 +148,18 @@ func (p *planner) leastLatency(ctx context.Context, r rules) *outcome {
 func (p *planner) search(ctx context.Context, q question, seed *cyclic.Schedule) *outcome {
 	s := p.problem(q.rules).NewSearch(cyclic.Goal{Minimise: q.minimised, Limit: q.limit, Progress: p.progressOf(q)})
 	s.Offer(seed)
-	s.Construct(ctx, p.passes(partToConstruct), cyclic.SharesOnly)
+	s.Construct(ctx, p.passes(partToConstruct))
 	if !s.Proven() {
 		s.RaiseBound(p.floor(ctx, q))
 	}
 	s.Tighten(ctx, p.passes(partToConstruct))
-	steps := p.steps(p.partBeforeRace())
+	part := p.partBeforeRace()
+	if !math.IsInf(q.limit, 1) && (q.minimised == cyclic.Latency || q.execution != model.InOrder) {
+		part /= 2 // a search without the limit came first
+	}
+	steps := p.steps(part)
 	if q.ports == model.MultiPort {
-		steps = p.sideSteps(p.partBeforeRace() * partForShares)
+		steps = p.sideSteps(part * partForShares)
 		p.borrow(ctx, s, question{rules{model.OnePort, q.execution}, q.goal})
 	}
 	var nearest *outcome
@@ -148,7 +167,7 @@ func (p *planner) search(ctx context.Context, q question, seed *cyclic.Schedule)
 		nearest = p.solve(ctx, question{q.rules, goal{q.minimised.Other(), math.Inf(1)}})
 		s.Offer(nearest.best)
 	}
-	s.Improve(ctx, steps, cyclic.SharesOnly)
+	s.Improve(ctx, steps)
 	if execution, exists := stricter[q.execution]; exists && ctx.Err() == nil {
 		p.borrow(ctx, s, question{rules{q.ports, execution}, q.goal})
 	}
@@ -166,8 +185,8 @@ func (p *planner) floor(ctx context.Context, q question) float64 {
 		bound = p.problem(q.rules).Relax(ctx, cyclic.Goal{Minimise: q.minimised, Limit: q.limit}, p.passes(partToConstruct))
 		p.floors[either] = bound
 	}
-	if q.minimised == cyclic.Latency {
-		return max(bound, p.quickest[q.ports].Bound)
+	if free := p.outcomes[question{q.rules, goal{q.minimised, math.Inf(1)}}]; free != nil {
+		return max(bound, free.bounds[q.minimised])
 	}
 	return bound
 }

@@ -26,7 +26,7 @@ func (p *planner) searchTie(ctx context.Context, r rules, wanted cyclic.Goal, se
 	s.Offer(seed)
 	// On the largest graphs there is time for one construction and no search.
 	roomy := p.steps(partForTies) >= p.passes(partForTies)/4
-	s.Construct(ctx, p.passes(partForTies), cyclic.SharesOnly)
+	s.Construct(ctx, p.passes(partForTies))
 	if !s.Proven() && roomy {
 		s.RaiseBound(p.floor(ctx, question{r, goal{wanted.Minimise, wanted.Limit}}))
 	}
@@ -36,7 +36,7 @@ func (p *planner) searchTie(ctx context.Context, r rules, wanted cyclic.Goal, se
 	if r.ports == model.MultiPort && !s.Proven() {
 		s.Offer(p.searchTie(ctx, rules{model.OnePort, r.execution}, wanted, seed))
 	}
-	s.Improve(ctx, p.sideSteps(partForTies), cyclic.SharesOnly)
+	s.Improve(ctx, p.sideSteps(partForTies))
 	// The slots of one data set suit any execution; a period does not.
 	if execution, exists := stricter[r.execution]; exists && roomy && r.ports == model.OnePort && wanted.Minimise == cyclic.Period && !s.Proven() {
 		next := rules{r.ports, execution}

@@ -3,36 +3,29 @@ package cyclic
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"sync"
-
-	"github.com/streamsim/streamsim/model"
-)
-
-// Moves says which schedules a search on a multi-port platform looks at.
-type Moves int
-
-// The choices; on a one-port platform they are the same.
-const (
-	AllMoves   Moves = iota
-	SharesOnly       // one-port schedules were searched elsewhere, and the best was offered
 )
 
 // Improve searches from the best schedule until a proof, for at most about the
-// given steps. The result depends on nothing else, unless the context ends.
-func (s *Search) Improve(ctx context.Context, steps int64, moves Moves) {
-	s.work(ctx, steps, moves, 0)
+// given steps. The result depends on nothing else, unless the context ends. With
+// multi-port links it builds on the best one-port schedule, which it does not look for.
+func (s *Search) Improve(ctx context.Context, steps int64) {
+	s.work(ctx, steps, 0, s.Problem)
 }
 
 // Race searches on every core until a proof or the end of the context.
 func (s *Search) Race(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	kinds := []*Problem{s.Problem}
+	if s.multiPort {
+		kinds = append(kinds, s.onePort())
+	}
 	var workers sync.WaitGroup
 	for i := range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			s.work(ctx, math.MaxInt64/4, AllMoves, uint64(1+i))
+			s.work(ctx, math.MaxInt64/4, uint64(1+i), kinds...)
 			stop()
 		})
 	}
@@ -41,17 +34,14 @@ func (s *Search) Race(ctx context.Context) {
 
 // work runs rounds of doubling length, so that easy problems end early. Seeds 0
 // and 1 also look for proofs.
-func (s *Search) work(ctx context.Context, steps int64, moves Moves, seed uint64) {
+func (s *Search) work(ctx context.Context, steps int64, seed uint64, kinds ...*Problem) {
 	const leastPerOp, firstRoundPerOp, longestAnnealing = 50, 1000, 1 << 28
 	if steps < int64(leastPerOp*len(s.ops)) || s.Best() == nil || s.Proven() || ctx.Err() != nil {
 		return
 	}
 	var workers []*worker
-	if !s.multiPort || moves == AllMoves {
-		workers = append(workers, s.newWorker(s.onePort(), seed))
-	}
-	if s.multiPort {
-		workers = append(workers, s.newWorker(s.Problem, seed))
+	for _, p := range kinds {
+		workers = append(workers, s.newWorker(p, seed))
 	}
 	for round := int64(firstRoundPerOp * len(s.ops)); ; round = min(2*round, steps) {
 		for _, w := range workers {
@@ -70,123 +60,6 @@ func (s *Search) work(ctx context.Context, steps int64, moves Moves, seed uint64
 			wandering := min(share-proving, longestAnnealing)
 			w.wander(newBudget(ctx, wandering))
 			steps -= proving + wandering
-		}
-	}
-}
-
-// worker holds what one goroutine keeps between rounds, for one kind of port.
-type worker struct {
-	*Search
-	annealer annealer
-	prover   *prover // nil if the problem is too large for it
-	refuted  float64 // no schedule of its kind lies below this
-	probed   bool
-	unit     float64 // the mean length of the transfers that compete
-	shortest float64 // and the least
-	rounds   int
-	walk     [][]turn // where the last round ended, if the next should go on from there
-}
-
-func (s *Search) newWorker(p *Problem, seed uint64) *worker {
-	w := &worker{Search: s, shortest: math.Inf(1), annealer: annealer{
-		network: p.networkFor(s.goal, nil), objective: s.goal.Minimise, random: rand.New(rand.NewPCG(seed, 1)),
-	}}
-	transfers, pairs := 0, 0
-	for _, members := range p.members {
-		pairs += len(members) * (len(members) - 1) / 2
-		for _, op := range members {
-			if p.ops[op].IsTransfer() {
-				w.unit, w.shortest = w.unit+p.ops[op].Time, min(w.shortest, p.ops[op].Time)
-				transfers++
-			}
-		}
-	}
-	w.unit /= float64(max(1, transfers))
-	if len(p.ops) <= mostOpsToProve && pairs <= mostPairsToProve {
-		w.prover = p.newProver()
-	}
-	return w
-}
-
-// wander spends a round on heuristics.
-func (w *worker) wander(b *budget) {
-	a := &w.annealer
-	a.budget = b
-	w.rounds++
-	if bound := w.Bound(); AtMost(w.value(), max(bound, w.refuted)) {
-		return
-	}
-	if !a.multiPort && w.execution != model.InOrder {
-		w.repack(b, b.left-b.left/4)
-	}
-	if !w.start() {
-		return
-	}
-	a.floor = w.Bound()
-	orders, value := w.cool()
-	if !AtMost(w.value(), value) || !a.multiPort {
-		const stepsToRetime = 2000
-		a.budget = &budget{ctx: context.WithoutCancel(b.ctx), left: int64(stepsToRetime * len(w.ops))}
-		w.retime(a.network, orders)
-	}
-}
-
-// cool anneals in a way that changes from round to round, since no one way suits every graph.
-func (w *worker) cool() ([][]turn, float64) {
-	const finestGrain = 0.1 // of the mean length
-	a, grain := &w.annealer, max(w.shortest, finestGrain*w.unit)
-	a.farMoves = 0.4
-	switch {
-	case w.rounds == 1 || w.rounds%4 == 1 && w.shortest <= w.unit/2:
-		return a.anneal(0.2*grain, 0.05*grain)
-	case w.rounds%4 == 3 || w.shortest > w.unit/2:
-		// Like lengths make wide plateaus, which a long warm walk by small steps crosses best.
-		a.farMoves, w.walk = 0.03, a.orders
-		return a.anneal(0.85*grain, 0.65*grain)
-	}
-	return a.anneal(0.8*w.unit, 0.4*grain)
-}
-
-// start loads the annealer with the best schedule of its kind. With shares, every
-// other round begins with all transfers side by side instead.
-func (w *worker) start() bool {
-	a, walk := &w.annealer, w.walk
-	if w.walk = nil; walk != nil && w.shortest > w.unit/2 && w.retime(a.network, walk) {
-		return true
-	}
-	w.mutex.Lock()
-	from := w.plain
-	if a.multiPort {
-		from = w.best
-	}
-	w.mutex.Unlock()
-	if a.multiPort && w.rounds%2 == 1 && w.retime(a.network, w.sideBySideOrders()) {
-		return true
-	}
-	return from != nil && w.retime(a.network, a.ordersOf(from))
-}
-
-// repack tries random packings that would beat the best schedule, until the budget is down to stop.
-func (w *worker) repack(b *budget, stop int64) {
-	a := &w.annealer
-	for b.left > stop && !w.Proven() {
-		best, bound := w.Best(), w.Bound()
-		noise := make([]float64, len(w.ops))
-		for _, op := range w.flow {
-			noise[op] = a.random.ExpFloat64() * w.unit
-		}
-		heads, tails := w.leads(noise)
-		how := packing{
-			period: w.goal.Limit, crowded: crowdings[a.random.IntN(len(crowdings))], patience: float64(len(w.ops)), earns: 2, hint: best,
-			list: reorder(w.flow, func(op int32) float64 { return heads[op] - tails[op] }),
-		}
-		if w.goal.Minimise == Period {
-			how.period = bound + max(0, 1.25*a.random.Float64()-0.25)*(best.Period-bound)
-		}
-		b.spend(stepsOfSort * len(w.ops))
-		if packed := w.pack(how, a.random, b); packed != nil {
-			w.Offer(packed)
-			w.retime(a.network, a.ordersOf(packed))
 		}
 	}
 }

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	mostOpsToProve   = 400
-	mostPairsToProve = 5000
+	mostOpsToProve     = 400
+	mostPairsToProve   = 5000
+	mostPeriodsToProve = 1000 // within the latency
 	// margin is by how much a schedule must beat the best to count in a proof.
 	margin = 4 * Precision
 )
@@ -81,6 +82,8 @@ func (w *worker) beat(target float64, mayBranch bool) verdict {
 	// to one if latency is free. Otherwise each period is a problem of its own.
 	if w.execution == model.InOrder || math.IsInf(latency, 1) {
 		low = high
+	} else if latency > mostPeriodsToProve*low {
+		return undecided
 	}
 	return w.beatBetween(min(low, high), high, latency, mayBranch)
 }

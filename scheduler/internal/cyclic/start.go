@@ -13,14 +13,16 @@ import (
 // stepsOfSort is what sorting or laying out the operations costs for each.
 const stepsOfSort = 80
 
-// Construct offers schedules that need no search. Whatever the steps and the
-// context, it offers at least one, and on forests and under multi/overlap one of
-// least period. Each of its few stages may take the steps.
-func (s *Search) Construct(ctx context.Context, steps int64, moves Moves) {
-	if s.multiPort && !s.Proven() {
-		s.Offer(s.laySideBySide())
+// Construct offers schedules that need no search; each of its few stages may take
+// the steps. Whatever they are, it offers at least one, and one of least period on a
+// one-port forest and under multi/overlap. With multi-port links it leaves the
+// schedules that share none to a search on one port.
+func (s *Search) Construct(ctx context.Context, steps int64) {
+	if s.Proven() {
+		return
 	}
-	if s.Proven() || s.multiPort && moves == SharesOnly {
+	if s.multiPort {
+		s.Offer(s.laySideBySide())
 		return
 	}
 	heads, tails := s.leads(nil)
@@ -30,7 +32,8 @@ func (s *Search) Construct(ctx context.Context, steps int64, moves Moves) {
 	s.laid = s.layLists(ctx, s.lists(heads, tails), steps)
 }
 
-// Tighten offers the best times for the orders of the schedules constructed and of the best, the most promising first.
+// Tighten offers the best times for the orders of the schedules constructed and of
+// the best one, the most promising first.
 func (s *Search) Tighten(ctx context.Context, steps int64) {
 	laid, f := s.laid, s.goal.Minimise
 	if best := s.Best(); best != nil && len(laid) > 0 && !slices.Contains(laid, best) {
@@ -43,7 +46,7 @@ func (s *Search) Tighten(ctx context.Context, steps int64) {
 	slices.SortStableFunc(laid, func(a, b *Schedule) int {
 		return cmp.Or(cmp.Compare(overLimit(a), overLimit(b)), cmp.Compare(f.Of(a), f.Of(b)))
 	})
-	n := s.onePort().networkFor(s.goal, newBudget(ctx, steps))
+	n := s.networkFor(s.goal, newBudget(ctx, steps))
 	for i := 0; i < len(laid) && !s.Proven() && n.budget.left > steps-steps/4; i++ {
 		s.retime(n, n.ordersOf(laid[i]))
 	}

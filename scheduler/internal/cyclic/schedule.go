@@ -1,0 +1,93 @@
+package cyclic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/streamsim/streamsim/model"
+)
+
+// Figure is one of the two measures of a schedule.
+type Figure int
+
+// The figures.
+const (
+	Period Figure = iota
+	Latency
+)
+
+// Other gives the figure that f is not.
+func (f Figure) Other() Figure { return Latency - f }
+
+// Of reads the figure from a schedule.
+func (f Figure) Of(s *Schedule) float64 {
+	if f == Period {
+		return s.Period
+	}
+	return s.Latency
+}
+
+// Schedule is a valid operation list that begins at 0. It never changes.
+type Schedule struct {
+	Period, Latency float64
+	Slots           []model.Slot
+
+	shares bool // some transfer is slowed down
+}
+
+func (p *Problem) newSchedule(period float64, slots []model.Slot) *Schedule {
+	first, last := math.Inf(1), math.Inf(-1)
+	for _, slot := range slots {
+		first, last = min(first, slot.Begin), max(last, slot.End)
+	}
+	s := &Schedule{Period: period, Latency: last - first, Slots: slots}
+	for op, slot := range slots {
+		slots[op] = model.Slot{Begin: slot.Begin - first, End: slot.End - first}
+		s.shares = s.shares || slot.End-slot.Begin > p.ops[op].Time+period*model.Tolerance/2
+	}
+	return s
+}
+
+// Repeat makes a schedule of slots that are valid for one data set, with the
+// least period at which no resource mixes two data sets.
+func (p *Problem) Repeat(slots []model.Slot) *Schedule {
+	span := func(transfers []int) model.Slot {
+		all := slots[transfers[0]]
+		for _, op := range transfers {
+			all = model.Slot{Begin: min(all.Begin, slots[op].Begin), End: max(all.End, slots[op].End)}
+		}
+		return all
+	}
+	period := 0.0
+	for s := range p.g.Len() {
+		in, out := span(p.g.In(s)), span(p.g.Out(s))
+		if p.execution == model.Overlap {
+			period = max(period, in.End-in.Begin, out.End-out.Begin)
+		} else {
+			period = max(period, out.End-in.Begin)
+		}
+	}
+	if AtMost(period, p.periodFloor) {
+		period = p.periodFloor
+	}
+	return p.newSchedule(period, slices.Clone(slots))
+}
+
+// lift moves each slot by whole periods, to the first time at which its data is there.
+func (p *Problem) lift(period float64, slots []model.Slot) *Schedule {
+	for _, op := range p.flow {
+		p.liftOne(op, period, slots)
+	}
+	return p.newSchedule(period, slots)
+}
+
+func (p *Problem) liftOne(op int32, period float64, slots []model.Slot) {
+	begin, length := p.ready(op, slots), slots[op].End-slots[op].Begin
+	if p.uses[op] != [2]int32{none, none} {
+		begin = slots[op].Begin + period*math.Ceil((begin-slots[op].Begin)/period-Precision)
+	}
+	slots[op] = model.Slot{Begin: begin, End: begin + length}
+}
+
+// AtMost reports whether a is below b, or equal to it within [Precision].
+func AtMost(a, b float64) bool { return a <= b*(1+Precision) }
