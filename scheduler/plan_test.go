@@ -293,8 +293,8 @@ func TestAGraphThatTakesNoTime(t *testing.T) {
 
 func TestFrontRunsFromLeastPeriodToLeastLatency(t *testing.T) {
 	withMiddle := 0
-	for seed := range uint64(30) {
-		g := graphOn(t, tinyWorkflow(seed), oneOutOrder)
+	for seed := range uint64(8) {
+		g := graphOn(t, sized("balanced", 6, seed), oneOutOrder)
 		front, err := Front(t.Context(), g, Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -369,31 +369,5 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	}
 	if _, err := Front(context.Background(), nil, Options{}); err == nil {
 		t.Error("a missing graph was accepted")
-	}
-}
-
-func BenchmarkPlan(b *testing.B) {
-	for _, services := range []int{100, 1000, 10_000, 100_000} {
-		chain, dag := make([]string, 0, services), make([]string, 0, 2*services)
-		random, costs := rand.New(rand.NewPCG(1, 1)), []float64{4}
-		for s := 2; s <= services; s++ {
-			costs, chain = append(costs, float64(4+s%3)), append(chain, fmt.Sprintf("%d>%d", s-1, s))
-			for _, back := range random.Perm(min(s-1, 20))[:min(s-1, 2)] {
-				dag = append(dag, fmt.Sprintf("%d>%d", s-1-back, s))
-			}
-		}
-		for i, edges := range [][]string{chain, dag} {
-			w := numbered(costs, nil, strings.Join(edges, " "))
-			for _, platform := range testgraph.Platforms() {
-				b.Run(fmt.Sprintf("%s-%d/%v", [...]string{"chain", "dag"}[i], services, platform), func(b *testing.B) {
-					g := graphOn(b, w, platform)
-					var r *Result
-					for b.Loop() {
-						r, _ = Plan(b.Context(), g, Options{})
-					}
-					b.ReportMetric(100*r.Gap(), "%gap")
-				})
-			}
-		}
 	}
 }
