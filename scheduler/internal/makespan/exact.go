@@ -1,11 +1,9 @@
 package makespan
 
-import (
-	"cmp"
-	"slices"
+import "github.com/streamsim/streamsim/scheduler/internal/makespan/disjunctive"
 
-	"github.com/streamsim/streamsim/scheduler/internal/makespan/disjunctive"
-)
+// easy is the most steps that count as little effort for one deadline.
+const easy = 500_000
 
 // prober asks whether a problem can meet a deadline, again and again. A cautious
 // one asks for any gain, and keeps what it learns. A bold one begins at the lower
@@ -19,6 +17,7 @@ type prober struct {
 	solver   *disjunctive.Solver
 	deadline int64
 	effort   int64 // steps of this solver
+	patience int64 // the effort at which a bold deadline is brought forward
 	stride   int64 // the part of the doubtful range that a bold deadline takes, in sixteenths
 }
 
@@ -29,8 +28,14 @@ func (p *prober) aim(earliest, latest int64) bool {
 		target = earliest + (latest-earliest)*p.stride/16
 	}
 	if p.solver == nil || p.deadline < earliest {
-		p.solver, p.deadline, p.effort = disjunctive.New(p.problem, target, p.seed), target, 0
+		p.solver, p.deadline = disjunctive.New(p.problem, target, p.seed), target
+		p.effort, p.patience = 0, p.solver.Steps+easy
 		return true
+	}
+	if p.bold && p.effort > p.patience {
+		// An earlier deadline is easier to refute, and all that was learnt still holds.
+		p.patience, p.deadline = 2*p.effort, min(target, (earliest+p.deadline)/2)
+		p.solver.Tighten(p.deadline)
 	}
 	if p.deadline > latest {
 		p.deadline = target
@@ -46,7 +51,6 @@ func (p *prober) probe(steps int64) (disjunctive.Outcome, int64) {
 	p.effort = p.solver.Steps
 	if outcome == disjunctive.Impossible {
 		// Refutations grow steeply dearer, so only an easy one earns a long stride.
-		const easy = 500_000
 		if p.solver, p.stride = nil, 4; p.effort > easy {
 			p.stride = 1
 		}
@@ -75,10 +79,8 @@ func (e *exactSearch) advance(steps int64) (int64, bool) {
 	outcome, spent := e.probe(steps)
 	switch outcome {
 	case disjunctive.Found:
-		sequence, starts := slices.Clone(best.sequence), e.solver.Starts()
-		slices.SortStableFunc(sequence, func(a, b int32) int { return cmp.Compare(starts[a], starts[b]) })
-		e.offer(e.shop.schedule(sequence))
-		spent += 10 * int64(len(sequence))
+		e.offer(e.shop.schedule(best.sortedBy(e.solver.Starts())))
+		spent += 10 * int64(len(best.sequence))
 	case disjunctive.Impossible:
 		e.raiseOnePortBound(e.grid.boundAfter(e.deadline))
 		return spent, e.deadline < latest

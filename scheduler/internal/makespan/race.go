@@ -2,6 +2,7 @@ package makespan
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/streamsim/streamsim/model"
 )
@@ -11,6 +12,8 @@ type race struct {
 	shop      *shop
 	multiPort bool // transfers may share links, and may gain by it
 	progress  func(best, bound float64)
+
+	hint atomic.Pointer[candidate] // the relaxation's last schedule, for the share search to mend
 
 	mutex        sync.Mutex
 	best         *schedule // with shares, if the ports allow them

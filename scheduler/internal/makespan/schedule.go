@@ -1,6 +1,7 @@
 package makespan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/streamsim/streamsim/model"
@@ -11,6 +12,14 @@ type schedule struct {
 	sequence []int32 // operations, in an order that respects the flow of data and each port's turns
 	slots    []model.Slot
 	latency  float64
+}
+
+// sortedBy gives the operations in the order of other begins. Ties keep their
+// order, and so the flow of data.
+func (s *schedule) sortedBy(begins []int64) []int32 {
+	sequence := slices.Clone(s.sequence)
+	slices.SortStableFunc(sequence, func(a, b int32) int { return cmp.Compare(begins[a], begins[b]) })
+	return sequence
 }
 
 // clock times operations, one after another, as early as one-port links allow.

@@ -19,9 +19,19 @@ type shareSearch struct {
 	steps  int64
 
 	current, trial candidate
+	hinted         *candidate // the last hint seen
 	critical       []int
-	restarts, left int // trials until the next restart
+	restarts       int
+	left           int // trials until the next restart
 }
+
+// The starts that the search takes in turn.
+const (
+	fromFairLimits = iota
+	fromNoLimits
+	fromHint
+	kindsOfStart
+)
 
 type candidate struct {
 	schedule
@@ -34,6 +44,9 @@ func (s *shareSearch) advance(steps int64) (int64, bool) {
 		s.current.slots, s.trial.slots = make([]model.Slot, len(s.fair)), make([]model.Slot, len(s.fair))
 	}
 	best, _ := s.standing()
+	if hint := s.hint.Load(); hint != s.hinted {
+		s.hinted, s.restarts, s.left = hint, fromHint, 0
+	}
 	for s.steps = 0; s.steps < steps; s.left-- {
 		fresh := s.left == 0
 		if fresh {
@@ -59,17 +72,21 @@ func (s *shareSearch) advance(steps int64) (int64, bool) {
 
 func (s *shareSearch) trials() int { return 30 * len(s.fair) }
 
-// restart begins again from the best one-port order, with no limits or with fair ones.
+// restart begins again from the best one-port order, or from the hint.
 func (s *shareSearch) restart() {
 	best, _ := s.onePort()
 	s.trial.sequence = append(s.trial.sequence[:0], best.sequence...)
 	s.trial.limits = append(s.trial.limits[:0], s.fair...)
 	for op, t := range s.shop.tasks {
-		if s.restarts%3 != 0 || !s.shop.hasRivalsAtBothEnds(t) {
+		if s.restarts%kindsOfStart != fromFairLimits || !s.shop.hasRivalsAtBothEnds(t) {
 			s.trial.limits[op] = 1
 		}
 	}
-	if s.left = s.trials(); s.restarts == 0 {
+	if s.hinted != nil && s.restarts%kindsOfStart == fromHint {
+		copy(s.trial.sequence, s.hinted.sequence)
+		copy(s.trial.limits, s.hinted.limits)
+	}
+	if s.left = s.trials(); s.restarts < fromNoLimits {
 		s.left = 1 // a large graph has time for one long run, and no limits are the better start
 	}
 	s.restarts++
@@ -91,8 +108,7 @@ func (s *shareSearch) vary() {
 	case 2:
 		c.limits[mate] = 1
 	case 3:
-		const parts = 12
-		c.limits[mate] = float64(1+s.random.IntN(parts)) / parts
+		c.limits[mate] = float64(1+s.random.IntN(shareLevels)) / shareLevels
 	case 4: // the mate takes all the time that it has, and op what that leaves
 		s.slowDown(mate)
 		c.limits[op] = 1

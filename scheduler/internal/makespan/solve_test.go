@@ -158,6 +158,27 @@ func TestMultiPortBoundsHoldForEveryWholeSchedule(t *testing.T) {
 	}
 }
 
+// In Solve, a bound that is too high would pass for a proof and end the search.
+func TestRelaxationStaysBelowRealShares(t *testing.T) {
+	raised := 0
+	forSeeds(t, 80, func(t *testing.T, random *rand.Rand) {
+		g := graph(t, layers(random, 3, 3, 2, lengths(random)), model.MultiPort)
+		below, above := newRace(g, nil), newRace(g, nil)
+		first := below.sharedBound
+		run(t.Context(), []runner{{search: &relaxation{race: below}, over: below.solved, weight: 1}}, 1, 1_000_000)
+		run(t.Context(), []runner{{search: &shareSearch{race: above, random: random}, over: above.solved, weight: 1}}, 1, 1_000_000)
+		if !atMost(below.sharedBound, above.best.latency) {
+			t.Errorf("the bound is %g ticks, but a schedule takes %g", below.sharedBound, above.best.latency)
+		}
+		if below.sharedBound > first {
+			raised++
+		}
+	})
+	if raised < 10 {
+		t.Errorf("only %d bounds rose", raised)
+	}
+}
+
 func TestAllPlatformsGetValidPlansAndSharesNeverLose(t *testing.T) {
 	forSeeds(t, 150, func(t *testing.T, r *rand.Rand) {
 		w := testgraph.Workflow(r, 1+r.IntN(20), r.Float64()*0.7)

@@ -1,10 +1,11 @@
 package disjunctive
 
-// agenda is a heap of the order variables, those of recent conflicts first.
+// agenda is a heap of the alternatives, those of recent conflicts first.
 type agenda struct {
 	heap     []int32
 	position []int32 // in heap, plus 1; 0 if absent
 	activity []float64
+	weight   []float64 // of a conflict for each variable
 	reward   float64
 }
 
@@ -16,7 +17,7 @@ func (a *agenda) add(x int32) {
 }
 
 func (a *agenda) bump(x int32) {
-	a.activity[x] += a.reward
+	a.activity[x] += float64(a.reward * a.weight[x])
 	if a.position[x] != 0 {
 		a.raise(x, int(a.position[x]-1))
 	}

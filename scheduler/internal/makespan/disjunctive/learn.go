@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// clause is a learnt disjunction. Its first two literals are watched.
+// clause is a disjunction. Its first two literals are watched.
 type clause struct {
 	literals []literal
-	levels   int32 // decision levels among its literals when it was learnt
+	levels   int32 // decision levels among its literals when it was learnt; 0 for the Choices
 	lastUsed int64 // in conflicts
 }
 
@@ -66,12 +66,16 @@ func (s *Solver) learn() bool {
 		s.assert(learnt[0], cause{})
 		return true
 	}
-	index := int32(len(s.clauses))
-	s.clauses = append(s.clauses, clause{learnt, levels, s.conflicts})
-	s.watch(index, learnt[0], learnt[1])
-	s.watch(index, learnt[1], learnt[0])
-	s.assert(learnt[0], cause{kind: byClause, index: index})
+	s.assert(learnt[0], cause{kind: byClause, index: s.addClause(learnt, levels)})
 	return true
+}
+
+func (s *Solver) addClause(literals []literal, levels int32) int32 {
+	index := int32(len(s.clauses))
+	s.clauses = append(s.clauses, clause{literals, levels, s.conflicts})
+	s.watch(index, literals[0], literals[1])
+	s.watch(index, literals[1], literals[0])
+	return index
 }
 
 // need marks the events behind some literals, and counts the new ones of the current level.
@@ -183,7 +187,8 @@ func (s *Solver) forget() {
 	const grace = 200 // conflicts
 	staleness := func(c clause) int64 { return (s.conflicts - c.lastUsed + grace) * int64(c.levels) }
 	slices.SortStableFunc(s.clauses, func(a, b clause) int { return cmp.Compare(staleness(a), staleness(b)) })
-	s.clauses = slices.Delete(s.clauses, len(s.clauses)/2, len(s.clauses))
+	keep := min(len(s.clauses), len(s.problem.Choices)) // the Choices, never stale, come first
+	s.clauses = slices.Delete(s.clauses, (keep+len(s.clauses))/2, len(s.clauses))
 	for view := range s.watches {
 		s.watches[view] = s.watches[view][:0]
 	}

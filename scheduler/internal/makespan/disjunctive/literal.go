@@ -14,7 +14,7 @@ const (
 
 	// MaxDeadline is the latest deadline, and the longest task, that a Solver takes.
 	MaxDeadline = 1 << (valueBits - 2)
-	// MaxVariables is the most tasks and pairs, together, that a Solver takes.
+	// MaxVariables is the most tasks, lags and pairs, together, that a Solver takes.
 	MaxVariables = 1<<(63-valueBits) - 1
 )
 

@@ -1,6 +1,6 @@
 package disjunctive
 
-// arc is one direction of "a ends before b begins": while guard holds, a literal
+// arc is one direction of a lag: while guard holds, a literal
 // l on the origin's view implies l+shift.
 type arc struct {
 	shift, guard literal

@@ -1,6 +1,9 @@
 package disjunctive
 
-import "math/rand/v2"
+import (
+	"math"
+	"math/rand/v2"
+)
 
 const (
 	restartUnit  = 100  // conflicts
@@ -10,26 +13,6 @@ const (
 	// SetupSteps is what New costs for each task, and for each pair of tasks on a resource.
 	SetupSteps = 30
 )
-
-// Task is something to schedule. Head and Tail are time that must pass before
-// it begins and after it ends.
-type Task struct{ Head, Length, Tail int64 }
-
-// Problem is a set of tasks and the rules between them.
-type Problem struct {
-	Tasks      []Task
-	Precedence [][2]int32 // the first ends before the second begins; no cycles
-	Resources  [][]int32  // tasks, all longer than 0, of which no two may overlap
-}
-
-// Makespan gives the earliest deadline that a schedule meets.
-func (p *Problem) Makespan(starts []int64) int64 {
-	end := int64(0)
-	for i, t := range p.Tasks {
-		end = max(end, starts[i]+t.Length+t.Tail)
-	}
-	return end
-}
 
 // Outcome is how a search ended.
 type Outcome int
@@ -46,14 +29,14 @@ type Solver struct {
 	// Steps counts the work done so far.
 	Steps int64
 
-	problem    *Problem
-	tasks      int32      // variables below this are starts; the rest order the pairs
-	pairs      [][2]int32 // true means that the first goes first
-	always     literal
-	arcs       []arc
-	firstArc   []int32        // for each view of a start
-	guarded    [][]guardedArc // for each view of an order
-	impossible bool
+	problem      *Problem
+	tasks        int32 // variables below this are starts; the rest are the alternatives
+	alternatives []alternative
+	always       literal
+	arcs         []arc
+	firstArc     []int32        // for each view of a start
+	guarded      [][]guardedArc // for each view of an alternative
+	impossible   bool
 
 	known      []literal // for each view, the strongest literal that holds
 	latest     []int32   // for each view, its last event
@@ -68,7 +51,7 @@ type Solver struct {
 	earlier, marked []int32
 
 	agenda                         agenda
-	guide                          []literal // for each order, the value to try
+	guide                          []literal // for each alternative, the value to try
 	conflicts, restarts, restartAt int64
 	mostClauses                    int
 }
@@ -77,16 +60,9 @@ type guardedArc struct{ origin, index int32 }
 
 // New prepares a search. The seed varies the order in which it first tries things.
 func New(p *Problem, deadline int64, seed uint64) *Solver {
-	s := &Solver{problem: p, tasks: int32(len(p.Tasks)), mostClauses: firstClauses}
+	s := &Solver{problem: p, tasks: int32(len(p.Tasks)), alternatives: p.alternatives(), mostClauses: firstClauses + len(p.Choices)}
 	random := rand.New(rand.NewPCG(seed, 0))
-	for _, tasks := range p.Resources {
-		for i, a := range tasks {
-			for _, b := range tasks[:i] {
-				s.pairs = append(s.pairs, [2]int32{a, b})
-			}
-		}
-	}
-	variables := s.tasks + int32(len(s.pairs)) + 1
+	variables := s.tasks + int32(len(s.alternatives)) + 1
 	s.known, s.latest = make([]literal, 2*variables), make([]int32, 2*variables)
 	for view := range s.known {
 		s.known[view], s.latest[view] = literal(view)<<valueBits, -1
@@ -95,39 +71,49 @@ func New(p *Problem, deadline int64, seed uint64) *Solver {
 	s.known[s.always.view()] = s.always
 	s.watches = make([][]watch, 2*variables)
 	s.guide = make([]literal, variables)
-	s.agenda = agenda{position: make([]int32, variables), activity: make([]float64, variables), reward: 1}
-	for i, pair := range s.pairs {
+	s.agenda = agenda{position: make([]int32, variables), activity: make([]float64, variables), weight: make([]float64, variables), reward: 1}
+	for i, a := range s.alternatives {
 		x := s.tasks + int32(i)
-		// Until conflicts say otherwise, long tasks are ordered first.
-		length := float64(min(p.Tasks[pair[0]].Length, p.Tasks[pair[1]].Length)) / float64(max(deadline, 1))
-		s.agenda.activity[x] = length * (1 + random.Float64())
+		// The order of two long tasks settles the most.
+		length := float64(max(p.Tasks[a[0].From].Length, p.Tasks[a[0].To].Length)) / float64(max(deadline, 1))
+		if i >= len(p.Lags) {
+			length = float64(min(a[0].Length, a[1].Length)) / float64(max(deadline, 1))
+		}
+		s.agenda.weight[x] = math.Sqrt(length)
+		s.agenda.activity[x] = s.agenda.weight[x] * length * (1 + random.Float64())
 		s.agenda.add(x)
 		s.guide[x] = atLeast(x, 0)
 	}
 	s.layArcs()
+	for _, lags := range p.Choices {
+		literals := make([]literal, len(lags))
+		for i, lag := range lags {
+			literals[i] = atLeast(s.tasks+lag, 0)
+		}
+		s.addClause(literals, 0)
+	}
 	for i, t := range p.Tasks {
 		s.assert(atLeast(int32(i), t.Head), cause{})
 	}
 	s.Tighten(deadline)
-	s.Steps += SetupSteps * int64(variables)
+	s.Steps += SetupSteps*int64(variables) + 10*int64(len(p.Choices))
 	return s
 }
 
 // layArcs stores the arcs by the view that they leave.
 func (s *Solver) layArcs() {
 	each := func(visit func(from literal, a arc)) {
-		link := func(first, second int32, guard literal) {
-			length := s.problem.Tasks[first].Length
-			visit(atLeast(first, 0), arc{atLeast(second, length) - atLeast(first, 0), guard})
-			visit(atMost(second, length), arc{atMost(first, 0) - atMost(second, length), guard})
+		link := func(l Lag, guard literal) {
+			visit(atLeast(l.From, 0), arc{atLeast(l.To, l.Length) - atLeast(l.From, 0), guard})
+			visit(atMost(l.To, l.Length), arc{atMost(l.From, 0) - atMost(l.To, l.Length), guard})
 		}
 		for _, pair := range s.problem.Precedence {
-			link(pair[0], pair[1], s.always)
+			link(s.problem.sequence(pair[0], pair[1]), s.always)
 		}
-		for i, pair := range s.pairs {
-			order := atLeast(s.tasks+int32(i), 0)
-			link(pair[0], pair[1], order)
-			link(pair[1], pair[0], order.not())
+		for i, a := range s.alternatives {
+			first := atLeast(s.tasks+int32(i), 0)
+			link(a[0], first)
+			link(a[1], first.not())
 		}
 	}
 	next := make([]int32, 2*s.tasks+2)
@@ -161,15 +147,14 @@ func (s *Solver) Tighten(deadline int64) {
 // Follow makes the search look first near a schedule, which need not meet the deadline.
 func (s *Solver) Follow(start func(task int32) float64) {
 	s.backtrack(0)
-	for i, pair := range s.pairs {
+	for i, a := range s.alternatives {
 		x := s.tasks + int32(i)
-		order := atLeast(x, 0)
-		if start(pair[0]) > start(pair[1]) {
-			order = order.not()
+		s.guide[x] = atLeast(x, 0)
+		if start(a[0].From) >= start(a[0].To) {
+			s.guide[x] = s.guide[x].not()
 		}
-		s.guide[x] = order
 	}
-	s.Steps += int64(len(s.pairs))
+	s.Steps += int64(len(s.alternatives))
 }
 
 // Starts gives when each task begins in the schedule just found.
@@ -220,7 +205,7 @@ func luby(i int64) int64 {
 	return luby(i - size/2)
 }
 
-// decide orders one more pair, and returns false if none is left.
+// decide settles one more alternative, and returns false if none is left.
 func (s *Solver) decide() bool {
 	for len(s.agenda.heap) > 0 {
 		s.Steps += 6
