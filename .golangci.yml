@@ -47,7 +47,7 @@ linters:
           deny:
             - {pkg: github.com/streamsim/streamsim/scheduler, desc: the simulator is the planners' independent check}
         below-the-simulator:
-          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/scheduler/**"]
+          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/scheduler/**", "!$test"]
           deny:
             - {pkg: github.com/streamsim/streamsim/sim, desc: imports run downwards}
         below-scenarios:

@@ -117,6 +117,7 @@ func (s *Scenario) allocate(ctx context.Context, analysis *faults.Analysis, head
 			units.Percent(figures.WorstSlowdown), units.Percent(figures.MaxSlowdown)))
 	}
 	header.warn(overloadedLinks(figures)...)
+	header.warn(s.overloadedByCheckpoints(analysis.Graph(), figures)...)
 	if ctx.Err() != nil {
 		header.warn(searchInterrupted)
 	}
@@ -200,6 +201,22 @@ func overloadedLinks(a *AllocationFigures) []string {
 		if resource, load := busiestResource(0, server.Downlink, server.Uplink); load > 1+model.Tolerance {
 			warnings = append(warnings, fmt.Sprintf("the %s of %s has a load of %s, so this placement cannot keep up with the input",
 				resource, nameServer(c, server), units.Number(load)))
+		}
+	}
+	return firstOf(warnings)
+}
+
+// overloadedByCheckpoints covers what the slides' load leaves out.
+func (s *Scenario) overloadedByCheckpoints(g *model.Graph, a *AllocationFigures) []string {
+	if s.Recovery.CheckpointInterval == 0 || s.Recovery.CheckpointCost == 0 {
+		return nil
+	}
+	each := s.Recovery.CheckpointCost / g.Platform().Speed / s.Recovery.CheckpointInterval
+	var warnings []string
+	for c, server := range a.Servers {
+		if load := server.Load + each*float64(len(server.Services)); load > 1+model.Tolerance {
+			warnings = append(warnings, fmt.Sprintf("checkpoints raise the load of %s to %s, so it cannot keep up with the input; "+
+				"lower allocation.max_load or lengthen recovery.checkpoint_interval", nameServer(c, server), units.Number(load)))
 		}
 	}
 	return firstOf(warnings)

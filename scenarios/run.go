@@ -45,6 +45,9 @@ func (r *RunResult) simulate(ctx context.Context) (_ *RunResult, err error) {
 	r.warn(r.Simulated.Warnings...)
 	if r.fallsBehind() {
 		warning := "the run falls behind the source, though the analysis has room for it, so latency grows with the length of the run"
+		if r.Config.Recovery.CheckpointCost > 0 {
+			warning += "; the analysis leaves out the work of checkpoints"
+		}
 		if r.Execution != model.InOrder {
 			warning += "; " + smallBuffers
 		}
