@@ -6,7 +6,7 @@
 # limit, so it shows what the room for recovery costs.
 version: 1
 name: allocators
-generate: {shape: sequential, backups: C}
+generate: {shape: sequential, backups: C, recovery_cost: 0.2}
 allocation:
   max_load: 90%
 simulation:
@@ -14,6 +14,6 @@ simulation:
   buffer: 50
 sweep:
   vary:
-    recovery.max_slowdown: [0%, 10%, 20%, 30%, 40%, 50%]
+    recovery.max_slowdown: [0%, 20%, 40%, 60%, 80%, 100%]
     allocation.algorithm: [failure-free, greedy, heuristic, best]
     generate.seed: {from: 1, to: 8, points: 8}
