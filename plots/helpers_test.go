@@ -64,7 +64,9 @@ func observed(t *testing.T, r *scenarios.RunResult) *drawing {
 func filesIn(dir string) map[string]string {
 	files := map[string]string{}
 	for _, entry := range must(os.ReadDir(dir)) {
-		files[entry.Name()] = string(must(os.ReadFile(filepath.Join(dir, entry.Name()))))
+		if !entry.IsDir() {
+			files[entry.Name()] = string(must(os.ReadFile(filepath.Join(dir, entry.Name()))))
+		}
 	}
 	return files
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/plots/internal/chart"
 	"github.com/streamsim/streamsim/plots/internal/page"
 	"github.com/streamsim/streamsim/scenarios/sweep"
@@ -30,10 +31,24 @@ func sweepPictures(s *sweep.Summary, l *sweepLayout) ([]page.Picture, error) {
 	for _, figure := range figures {
 		pictures = append(pictures, l.picture(s, figure, series))
 	}
-	if l.figures == nil && slices.Contains(s.Leading, "simulated.period") && s.PointCount > 1 && slices.Contains(s.Measured, "plan.period") {
+	if l.figures == nil && slices.Contains(s.Leading, "simulated.period") && len(analyticPeriods(series)) > 1 {
 		pictures = append(pictures, l.agreementPicture(s, series))
 	}
 	return pictures, nil
+}
+
+// analyticPeriods gives each different one once.
+func analyticPeriods(all []sweepSeries) []float64 {
+	var periods []float64
+	for _, series := range all {
+		for _, p := range series.points {
+			if e, exists := p.Figures["analytic.period"]; exists {
+				periods = append(periods, e.Mean)
+			}
+		}
+	}
+	slices.Sort(periods)
+	return slices.Compact(periods)
 }
 
 // defaultFigures are the leading ones, then those that any reader expects.
@@ -106,26 +121,57 @@ func (l *sweepLayout) picture(s *sweep.Summary, figure sweep.Figure, all []sweep
 		c.Title += " by " + strings.ToLower(x.Label[:1]) + x.Label[1:]
 		caption += " against " + l.axes[l.x].Key
 	}
-	style, low, high := chart.Line, math.Inf(1), 0.0
-	if x.Categories != nil {
-		style = chart.Bars
-	}
 	for _, series := range all {
-		drawn := chart.Series{Name: series.name, Style: style}
+		drawn := chart.Series{Name: series.name}
 		for i, p := range series.points {
-			point := estimatePoint(places[i], p, figure.Name)
-			if drawn.Points = append(drawn.Points, point); !math.IsNaN(point.Y) {
-				low, high = min(low, point.Y), max(high, point.Y)
-			}
+			drawn.Points = append(drawn.Points, estimatePoint(places[i], p, figure))
 		}
 		slices.SortStableFunc(drawn.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 		c.Series = append(c.Series, drawn)
 	}
-	if style == chart.Line && figure.Unit != sweep.Share {
-		// Lines need not start at 0, but a change of under 2% should not look like a cliff.
-		c.Y.Log, c.Y.Zero = low > 0 && high > 50*low, low < 0.3*high || low > 0.98*high
+	if periods := analyticPeriods(all); figure.Name == "simulated.period" && len(periods) == 1 {
+		c.Level = &chart.Rule{Name: "analytic", Value: periods[0]}
+	}
+	if x.Categories != nil {
+		asBars(&c, units.Style{InSeconds: s.InSeconds})
+	} else if figure.Unit != sweep.Share {
+		fitLines(&c)
 	}
 	return page.Picture{Name: l.fileName(figure.Name), Figure: c, Caption: caption + "."}
+}
+
+// asBars writes each bar's value above it, if they are few enough to leave room.
+func asBars(c *chart.XY, style units.Style) {
+	const mostLabelled = 6
+	for i := range c.Series {
+		series := &c.Series[i]
+		series.Style = chart.Bars
+		for n := 0; n < len(series.Points) && len(c.Series)*len(series.Points) <= mostLabelled; n++ {
+			switch p := &series.Points[n]; c.Y.Unit {
+			case chart.Share:
+				p.Label = units.Percent(p.Y)
+			case chart.Seconds:
+				p.Label = brief(style, p.Y)
+			case chart.Bytes:
+			default:
+				p.Label = brief(units.Style{}, p.Y)
+			}
+		}
+	}
+}
+
+// fitLines lets an axis start above 0, unless a change of under 2% would look like a cliff.
+func fitLines(c *chart.XY) {
+	low, high := math.Inf(1), 0.0
+	for _, series := range c.Series {
+		for _, p := range series.Points {
+			if !math.IsNaN(p.Y) {
+				low, high = min(low, p.Y), max(high, p.Y)
+			}
+		}
+	}
+	c.Y.Log = low > 0 && (high > 50*low || c.X.Log && high > 10*low)
+	c.Y.Zero = low < 0.3*high || low > 0.98*high
 }
 
 // horizontal gives the axis, and the place of each of the key's values on it.
@@ -155,13 +201,17 @@ func looksGeometric(values []float64) bool {
 	return len(sorted) > 2 && low > 0 && high >= 16*low && median < high/3
 }
 
-func estimatePoint(x float64, p sweep.Point, figure string) chart.Point {
-	e, exists := p.Figures[figure]
+func estimatePoint(x float64, p sweep.Point, figure sweep.Figure) chart.Point {
+	const rounding = 1e-9
+	e, exists := p.Figures[figure.Name]
 	if !exists {
 		return chart.Point{X: x, Y: math.NaN()}
 	}
-	point := chart.Point{X: x, Y: e.Mean}
-	if e.Margin != nil && *e.Margin > 1e-9*math.Abs(e.Mean) {
+	point, negligible := chart.Point{X: x, Y: e.Mean}, rounding*math.Abs(e.Mean)
+	if figure.Unit == sweep.Share {
+		point.Y, negligible = math.Round(e.Mean/rounding)*rounding, rounding // or an axis would magnify the rounding around 0
+	}
+	if e.Margin != nil && *e.Margin > negligible {
 		point.Low, point.High = e.Mean-*e.Margin, e.Mean+*e.Margin
 	}
 	return point
@@ -193,7 +243,7 @@ func (l *sweepLayout) agreementPicture(s *sweep.Summary, all []sweepSeries) page
 	for _, series := range all {
 		dots := chart.Series{Name: series.name, Style: chart.Dots}
 		for _, p := range series.points {
-			dots.Points = append(dots.Points, estimatePoint(p.Figures["analytic.period"].Mean, p, "simulated.period"))
+			dots.Points = append(dots.Points, estimatePoint(p.Figures["analytic.period"].Mean, p, sweep.Figure{Name: "simulated.period"}))
 		}
 		c.Series = append(c.Series, dots)
 	}

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,92 +21,153 @@ type Best struct {
 	Equal  int `json:"equal"`
 	Unsure int `json:"unsure"`
 
-	common []int // the place of all those points, with -1 where they differ
+	By []Wins `json:"by"` // for the first few keys whose values are words, if others vary too
+
 	place  []int
+	common []int // the place of all those points, with -1 where they differ
 }
 
-// contest compares the lowest point of one figure with every other.
+// Wins compares the values of one key at each combination of the other keys.
+type Wins struct {
+	Key         string         `json:"key"`
+	Comparisons int            `json:"comparisons"`
+	Wins        map[string]int `json:"wins"` // by value, beyond the noise; the other comparisons have no winner
+}
+
+// judge finds the lowest points of some figures.
+type judge struct {
+	*Summary
+	rows  *journal.Reader
+	names []string
+}
+
+func (j judge) all(ctx context.Context) ([]Best, error) {
+	const mostKeys = 2
+	contests, err := j.decide(ctx, j.PointCount, grid(j.Axes).place)
+	keys := 0
+	for i, axis := range j.Axes {
+		if err == nil && keys < mostKeys && axis.Values[0].Number == nil && len(axis.Values) > 1 && len(axis.Values) < j.PointCount {
+			keys++
+			err = j.byAxis(ctx, i, contests)
+		}
+	}
+	best := []Best{}
+	for _, c := range contests {
+		if c.place != nil {
+			best = append(best, c.Best)
+		}
+	}
+	return best, err
+}
+
+func (j judge) byAxis(ctx context.Context, i int, overall []contest) error {
+	axis, others := j.Axes[i], grid(slices.Delete(slices.Clone(j.Axes), i, i+1))
+	for n := range overall {
+		overall[n].By = append(overall[n].By, Wins{Key: axis.Key, Wins: map[string]int{}})
+	}
+	for combination := range others.size() {
+		contests, err := j.decide(ctx, len(axis.Values), func(value int) []int { return slices.Insert(others.place(combination), i, value) })
+		if err != nil {
+			return err
+		}
+		for n, c := range contests {
+			wins := &overall[n].By[len(overall[n].By)-1]
+			if c.rivals > 0 {
+				wins.Comparisons++
+			}
+			if c.rivals > 0 && c.Winner {
+				wins.Wins[c.Lowest[axis.Key]]++
+			}
+		}
+	}
+	return nil
+}
+
+// contest compares the lowest point of one figure with its rivals.
 type contest struct {
 	Best
 	column  int
 	samples []float64
 	random  bool
+	rivals  int
 }
 
-func (s *Summary) compare(ctx context.Context, rows *journal.Reader, ranges map[string]*span) error {
-	var contests []*contest
-	for _, name := range s.Leading {
-		if !ranges[name].varies(figures[columnOf(name)].Unit, rounding) || ranges[name].lowest == nil {
-			continue
-		}
-		p := ranges[name].lowest
-		c := &contest{column: columnOf(name), random: p.random}
-		c.Best = Best{Figure: name, Lowest: p.Values, Estimate: p.Figures[name], common: slices.Clone(p.place), place: p.place}
-		err := s.sample(rows, p.place, func(journal.Row) {}, func(sample []moments) { c.samples = append(c.samples, sample[c.column].meanOrNaN()) })
-		if err != nil {
-			return err
-		}
-		contests = append(contests, c)
+// decide holds a contest for each figure among the given points.
+func (j judge) decide(ctx context.Context, points int, placeOf func(int) []int) ([]contest, error) {
+	contests := make([]contest, len(j.names))
+	for n, name := range j.names {
+		contests[n] = contest{Best: Best{Figure: name, By: []Wins{}}, column: columnOf(name)}
 	}
-	for i := 0; i < s.PointCount && len(contests) > 0; i++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := s.challenge(rows, grid(s.Axes).place(i), contests); err != nil {
-			return err
-		}
-	}
-	for _, c := range contests {
-		c.Winner = c.Equal+c.Unsure == 0 && s.Missing == 0
-		s.Best = append(s.Best, c.Best)
-	}
-	return nil
-}
-
-// challenge pairs a point's samples with those of each lowest point. Pairs share
-// a seed, so much of the noise cancels in their difference.
-func (s *Summary) challenge(rows *journal.Reader, place []int, contests []*contest) error {
-	differences, exists := make([]moments, len(contests)), make([]bool, len(contests))
-	failed, random, pair := false, false, 0
-	err := s.sample(rows, place, func(row journal.Row) {
-		failed, random = failed || row.Status != statusOK, random || row.Random
-	}, func(sample []moments) {
-		for i, c := range contests {
-			own, lowest := sample[c.column].meanOrNaN(), c.samples[pair]
-			if same(own, lowest) {
-				own = lowest
+	for _, round := range []func([]int, []contest) error{j.enter, j.challenge} {
+		for i := range points {
+			if err := cmp.Or(ctx.Err(), round(placeOf(i), contests)); err != nil {
+				return nil, err
 			}
-			differences[i].add(own - lowest)
-			exists[i] = exists[i] || sample[c.column].count > 0
 		}
-		pair++
-	})
-	for i, c := range contests {
-		if exists[i] && !failed && !slices.Equal(place, c.place) {
-			noisy := s.Workflows > 1 || (random || c.random) && strings.HasPrefix(c.Figure, "simulated.")
-			c.judge(place, differences[i].estimate(), noisy)
+	}
+	for n, c := range contests {
+		contests[n].Winner = c.Equal+c.Unsure == 0
+	}
+	return contests, nil
+}
+
+// enter puts a point in the lead of each contest in which its mean is the lowest so far.
+func (j judge) enter(place []int, contests []contest) error {
+	samples := make([][]float64, len(contests))
+	p, err := j.point(j.rows, place, visitor{sample: func(sample []moments) {
+		for n, c := range contests {
+			samples[n] = append(samples[n], sample[c.column].meanOrNaN())
+		}
+	}})
+	for n := range contests {
+		c := &contests[n]
+		if e, exists := p.Figures[c.Figure]; exists && p.Failed == 0 && (c.place == nil || e.Mean < c.Estimate.Mean) {
+			c.Lowest, c.Estimate, c.place, c.common, c.samples, c.random = p.Values, e, p.place, slices.Clone(p.place), samples[n], p.random
 		}
 	}
 	return err
 }
 
-func (c *contest) judge(place []int, difference Estimate, noisy bool) {
+// challenge pairs a point's samples with those of each leader. A pair shares a
+// seed, so much of the noise cancels in its difference.
+func (j judge) challenge(place []int, contests []contest) error {
+	differences, pair := make([]moments, len(contests)), 0
+	p, err := j.point(j.rows, place, visitor{sample: func(sample []moments) {
+		for n, c := range contests {
+			if c.place != nil {
+				differences[n].add(difference(figures[c.column].Unit, sample[c.column].meanOrNaN(), c.samples[pair]))
+			}
+		}
+		pair++
+	}})
+	for n := range contests {
+		c := &contests[n]
+		if _, exists := p.Figures[c.Figure]; exists && p.Failed == 0 && !slices.Equal(place, c.place) {
+			noisy := j.Workflows > 1 || (p.random || c.random) && strings.HasPrefix(c.Figure, "simulated.")
+			c.meet(place, differences[n].estimate(), noisy)
+		}
+	}
+	return err
+}
+
+func (c *contest) meet(rival []int, lead Estimate, noisy bool) {
+	c.rivals++
 	margin := 0.0
-	if difference.Margin != nil {
-		margin = *difference.Margin
+	if lead.Margin != nil {
+		margin = *lead.Margin
 	}
 	switch {
-	case difference.Samples == 0 || noisy && difference.Samples == 1:
+	case lead.Samples == 0 || noisy && lead.Samples == 1:
 		c.Unsure++
-	case difference.Mean > margin:
+	case lead.Mean > margin:
 		return
-	case difference.Mean == 0 && margin == 0:
+	case lead.Mean == 0 && margin == 0:
 		c.Equal++
 	default:
 		c.Unsure++
 	}
-	for i := range place {
-		if place[i] != c.common[i] {
+	for i := range rival {
+		if rival[i] != c.common[i] {
 			c.common[i] = -1
 		}
 	}

@@ -7,9 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// rounding is the relative difference below which two simulated figures are the same.
-const rounding = 1e-9
-
 // Estimate is the mean of a figure's samples at one point.
 type Estimate struct {
 	Mean float64 `json:"mean"`
@@ -63,4 +60,15 @@ func studentFactor(samples int) float64 {
 	return factor.(float64)
 }
 
-func same(a, b float64) bool { return math.Abs(a-b) <= rounding*max(math.Abs(a), math.Abs(b)) }
+// difference gives a − b, or 0 if rounding could explain it. A share's rounding is relative to 1.
+func difference(unit Unit, a, b float64) float64 {
+	const rounding = 1e-9
+	size := max(math.Abs(a), math.Abs(b))
+	if unit == Share {
+		size = max(size, 1)
+	}
+	if math.Abs(a-b) <= rounding*size {
+		return 0
+	}
+	return a - b
+}

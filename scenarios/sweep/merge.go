@@ -123,7 +123,7 @@ func (s *Summary) writePoints(ctx context.Context, rows *journal.Reader, table *
 	if err := table.Write(append(headings, "reason")); err != nil {
 		return err
 	}
-	return s.eachPoint(ctx, rows, func(journal.Row) {}, func(p Point) error {
+	return s.eachPoint(ctx, rows, nil, func(p Point) error {
 		cells := append(grid(s.Axes).cells(p.place), strconv.Itoa(p.Runs), strconv.Itoa(p.Failed), text.Cell(p.Status))
 		for _, name := range s.Measured {
 			e, exists := p.Figures[name]

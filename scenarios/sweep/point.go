@@ -32,17 +32,25 @@ func (s *Summary) At(place []int) (Point, error) {
 	}
 	rows := s.index.Reader()
 	defer rows.Close()
-	return s.point(rows, place, func(journal.Row) {})
+	return s.point(rows, place, visitor{})
 }
 
-func (s *Summary) point(rows *journal.Reader, place []int, see func(journal.Row)) (Point, error) {
+// visitor is shown a point's runs and samples as they are read. Either may be nil.
+type visitor struct {
+	row    func(journal.Row)
+	sample func([]moments)
+}
+
+func (s *Summary) point(rows *journal.Reader, place []int, v visitor) (Point, error) {
 	p := Point{Values: map[string]string{}, Status: "missing", Figures: map[string]Estimate{}, place: slices.Clone(place)}
 	for i, axis := range s.Axes {
 		p.Values[axis.Key] = axis.Values[place[i]].Text
 	}
 	sums := make([]moments, len(figures))
 	err := s.sample(rows, place, func(row journal.Row) {
-		see(row)
+		if v.row != nil {
+			v.row(row)
+		}
 		if p.Failed == 0 {
 			p.Status, p.Reason = row.Status, row.Reason
 		}
@@ -51,6 +59,9 @@ func (s *Summary) point(rows *journal.Reader, place []int, see func(journal.Row)
 		}
 		p.random = p.random || row.Random
 	}, func(sample []moments) {
+		if v.sample != nil {
+			v.sample(sample)
+		}
 		for i := range sums {
 			sums[i].add(sample[i].meanOrNaN())
 		}

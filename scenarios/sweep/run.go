@@ -186,7 +186,13 @@ func isRandom(s *scenarios.Scenario) bool {
 		slices.ContainsFunc(s.Failures, func(f faults.Failure) bool { return f.MTBF > 0 || f.Service == "" })
 }
 
-func (t task) do(ctx context.Context, repeats int) journal.Row {
+func (t task) do(ctx context.Context, repeats int) (row journal.Row) {
+	// One faulty point must not end a night's work, nor every attempt to resume it.
+	defer func() {
+		if fault := recover(); fault != nil {
+			row.Run, row.Status, row.Reason = t.run, statusError, fmt.Sprint("a fault in streamsim; please report it: ", fault)
+		}
+	}()
 	p := t.prepare()
 	row, err := p.row, p.err
 	row.Run, row.Seed = t.run, row.Seed+uint64(t.run%repeats)

@@ -31,7 +31,7 @@ type Summary struct {
 
 	Measured []string `json:"measured"` // the figures that exist at some point
 	Leading  []string `json:"leading"`  // a few that say most about this sweep, the first most of all
-	Best     []Best   `json:"best"`     // for each leading figure that differs between points
+	Best     []Best   `json:"best"`     // for each leading figure that differs between points, once no run is missing
 
 	PointCount int     `json:"point_count"`
 	Points     []Point `json:"points"` // the first 10,000; [Summary.At] and summary.csv have all
@@ -70,10 +70,14 @@ func (f *Folder) Summarise(ctx context.Context) (*Summary, error) {
 	rows := index.Reader()
 	defer rows.Close()
 	ranges, err := s.survey(ctx, rows)
+	varying := slices.DeleteFunc(slices.Clone(s.Leading), func(name string) bool { return !ranges[name].varies(name, 0) })
+	if err == nil && s.Missing == 0 && len(varying) > 0 {
+		s.Best, err = judge{s, rows, varying}.all(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return s, s.compare(ctx, rows, ranges)
+	return s, nil
 }
 
 // eachPoint holds one point at a time.
@@ -82,7 +86,7 @@ func (s *Summary) eachPoint(ctx context.Context, rows *journal.Reader, see func(
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		p, err := s.point(rows, grid(s.Axes).place(i), see)
+		p, err := s.point(rows, grid(s.Axes).place(i), visitor{row: see})
 		if err == nil {
 			err = visit(p)
 		}
@@ -94,14 +98,11 @@ func (s *Summary) eachPoint(ctx context.Context, rows *journal.Reader, see func(
 }
 
 // span is the range of one figure's means.
-type span struct {
-	low, high float64
-	lowest    *Point // of the points without a failed run
-}
+type span struct{ low, high float64 }
 
-// varies allows for rounding around 0 too, which is where a share without a real value lies.
-func (r *span) varies(unit Unit, by float64) bool {
-	return r.high-r.low > by*math.Abs(r.high) && (unit != Share || r.high-r.low > rounding)
+// varies reports whether the range is more than the given share of its top.
+func (r span) varies(figure string, by float64) bool {
+	return difference(figures[columnOf(figure)].Unit, r.high, r.low) > by*math.Abs(r.high)
 }
 
 // candidates may lead a summary. Lower is better in all.
@@ -111,12 +112,12 @@ var candidates = []string{
 }
 
 // leading prefers figures that vary by 2%, then those that vary at all, then any that exist.
-func leading(ranges map[string]*span) []string {
+func leading(ranges map[string]span) []string {
 	const most = 4
 	names := []string{}
-	for _, by := range []float64{0.02, rounding, -1} {
+	for _, by := range []float64{0.02, 0, -1} {
 		for _, name := range candidates {
-			if r := ranges[name]; r != nil && len(names) < most && (by < 0 || r.varies(figures[columnOf(name)].Unit, by)) {
+			if r, exists := ranges[name]; exists && len(names) < most && (by < 0 || r.varies(name, by)) {
 				names = append(names, name)
 			}
 		}
@@ -127,9 +128,9 @@ func leading(ranges map[string]*span) []string {
 	return names
 }
 
-func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]*span, error) {
+func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]span, error) {
 	var warnings tally
-	random, ranges := false, map[string]*span{}
+	random, ranges := false, map[string]span{}
 	err := s.eachPoint(ctx, rows, func(row journal.Row) {
 		s.InSeconds, random = s.InSeconds || row.InSeconds, random || row.Random
 		if !slices.Contains(s.Builds, row.Streamsim) {
@@ -144,11 +145,11 @@ func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]
 			s.firstFailure = at(grid(s.Axes).describe(p.place)) + ": " + p.Reason
 		}
 		s.Failed += p.Failed
-		widen(ranges, &p)
+		widen(ranges, p)
 		return nil
 	})
 	for _, figure := range figures {
-		if ranges[figure.Name] != nil {
+		if _, exists := ranges[figure.Name]; exists {
 			s.Measured = append(s.Measured, figure.Name)
 		}
 	}
@@ -157,17 +158,13 @@ func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]
 	return ranges, err
 }
 
-func widen(ranges map[string]*span, p *Point) {
+func widen(ranges map[string]span, p Point) {
 	for name, e := range p.Figures {
-		r := ranges[name]
-		if r == nil {
-			r = &span{low: e.Mean, high: e.Mean}
-			ranges[name] = r
+		r, exists := ranges[name]
+		if !exists {
+			r = span{e.Mean, e.Mean}
 		}
-		r.low, r.high = min(r.low, e.Mean), max(r.high, e.Mean)
-		if p.Failed == 0 && (r.lowest == nil || e.Mean < r.lowest.Figures[name].Mean) {
-			r.lowest = p
-		}
+		ranges[name] = span{min(r.low, e.Mean), max(r.high, e.Mean)}
 	}
 }
 

@@ -1,8 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +27,7 @@ func (s *Summary) Verdict() []string {
 	}
 	var verdict []string
 	for _, best := range s.Best {
-		verdict = append(verdict, s.judgement(best))
+		verdict = append(verdict, s.judgement(best)+s.winsOf(best))
 	}
 	switch {
 	case s.Failed == s.Runs:
@@ -55,6 +58,19 @@ func (s *Summary) judgement(b Best) string {
 	return fmt.Sprintf("%s: no winner; %d points are within the noise of the lowest mean, %s%s.", figure.Title, b.Equal+b.Unsure+1, value, shared)
 }
 
+func (s *Summary) winsOf(b Best) (sentences string) {
+	for _, by := range b.By {
+		var wins []string
+		for _, value := range slices.SortedFunc(maps.Keys(by.Wins), func(a, b string) int { return cmp.Or(by.Wins[b]-by.Wins[a], cmp.Compare(a, b)) }) {
+			wins = append(wins, fmt.Sprintf("%s wins %d", value, by.Wins[value]))
+		}
+		if wins != nil {
+			sentences += fmt.Sprintf(" By %s, %s of %s.", by.Key, text.List(wins), units.Count(by.Comparisons, "comparison"))
+		}
+	}
+	return sentences
+}
+
 // format gives "7.67 ± 0.12 ms", with the digits that the margin justifies.
 func (s *Summary) format(unit Unit, e Estimate) string {
 	scale := units.Unit{Size: 1}
@@ -66,7 +82,7 @@ func (s *Summary) format(unit Unit, e Estimate) string {
 		scale = units.Unit{Name: "%", Size: 0.01}
 	}
 	mean := e.Mean / scale.Size
-	if e.Margin == nil || *e.Margin <= 1e-6*math.Abs(e.Mean) || unit == Share && *e.Margin < 1e-6 {
+	if e.Margin == nil || difference(unit, e.Mean+*e.Margin, e.Mean) == 0 {
 		if unit == Share {
 			return units.Percent(e.Mean)
 		}
