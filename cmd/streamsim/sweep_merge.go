@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -80,9 +79,7 @@ func drawSweep(p *page, s *sweep.Summary) {
 	if s.Missing == 0 {
 		headings, rows := s.Table(mostRows)
 		for i, heading := range headings {
-			if i < len(s.Axes) {
-				headings[i] = "<" + shortKey(heading, s.Axes)
-			} else if heading == "status" {
+			if i < len(s.Axes) || heading == "status" {
 				headings[i] = "<" + heading
 			}
 		}
@@ -95,15 +92,4 @@ func drawSweep(p *page, s *sweep.Summary) {
 		}
 	}
 	p.paragraph(s.Verdict()...)
-}
-
-// shortKey drops a key's section where that leaves it clear, since terminals are narrow.
-func shortKey(key string, axes []sweep.Axis) string {
-	section, rest, _ := strings.Cut(key, ".")
-	for _, axis := range axes {
-		if rest == "" || section == "failures" || axis.Key != key && strings.HasSuffix(axis.Key, "."+rest) {
-			return key
-		}
-	}
-	return rest
 }

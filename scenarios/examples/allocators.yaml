@@ -3,7 +3,8 @@
 #   streamsim sweep example:allocators --out out
 #
 # Each point is the mean of eight generated workflows. failure-free ignores the
-# limit, so it shows what the room for recovery costs.
+# limit, so it shows what the room for recovery costs. Its analytic slowdown passes
+# 100% where replays are promised more than a whole server.
 version: 1
 name: allocators
 generate: {shape: sequential, backups: C, recovery_cost: 0.2}

@@ -102,12 +102,22 @@ func (g grid) settings(combination int) []string {
 	return settings
 }
 
+// shortKey drops a key's section where that leaves it clear.
+func (g grid) shortKey(key string) string {
+	section, rest, _ := strings.Cut(key, ".")
+	isList := slices.Contains([]string{"services", "edges", "precedence", "operations", "failures"}, section)
+	if rest == "" || isList || slices.ContainsFunc(g, func(a Axis) bool { return a.Key != key && strings.HasSuffix(a.Key, "."+rest) }) {
+		return key
+	}
+	return rest
+}
+
 // describe gives "key=value, key=value", without the axes whose index is negative.
 func (g grid) describe(place []int) string {
 	var parts []string
 	for i, value := range place {
 		if value >= 0 && len(g[i].Values) > 1 {
-			parts = append(parts, g[i].Key+"="+g[i].Values[value].Text)
+			parts = append(parts, g.shortKey(g[i].Key)+"="+g[i].Values[value].Text)
 		}
 	}
 	return strings.Join(parts, ", ")

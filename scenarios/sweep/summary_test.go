@@ -62,17 +62,17 @@ func TestVerdicts(t *testing.T) {
 		periods []float64
 		want    string
 	}{
-		{two, false, []float64{5, 4}, "lowest at platform.speed=2, with 4."},
+		{two, false, []float64{5, 4}, "lowest at speed=2, with 4."},
 		{two, true, []float64{5, 4}, "no winner, since one sample"},
 		{two, false, []float64{4, 4 + 1e-12}, "the same at every point"},
 		{two, false, []float64{-1, -1}, "No run succeeded"},
 		{"{vary: {platform.speed: [1, 2, 3]}}", false, []float64{4, 5, 4 + 1e-12}, "2 points tie"},
 		// The intervals overlap in both, and only pairing tells them apart.
-		{threeTimes, true, []float64{10, 20, 30, 11, 21.1, 31}, "lowest at platform.speed=1, with 20 ± 25."},
+		{threeTimes, true, []float64{10, 20, 30, 11, 21.1, 31}, "lowest at speed=1, with 20 ± 25."},
 		{threeTimes, true, []float64{10, 20, 30, 31, 21, 11}, "no winner; 2 points are within the noise"},
 		// A point that sometimes fails does not win by its survivors.
-		{threeTimes, true, []float64{1, -1, 1, 5, 5, 5}, "lowest at platform.speed=2"},
-		{"{vary: {platform.speed: [1, 2, 3], platform.ports: [one, multi]}}", false, []float64{9, 8, 7, 6, 5, 5}, "By platform.ports, multi wins 2 of 3 comparisons."},
+		{threeTimes, true, []float64{1, -1, 1, 5, 5, 5}, "lowest at speed=2"},
+		{"{vary: {platform.speed: [1, 2, 3], platform.ports: [one, multi]}}", false, []float64{9, 8, 7, 6, 5, 5}, "By ports, multi wins 2 of 3 comparisons."},
 	} {
 		if verdict := strings.Join(invented(t, c.design, c.random, listed(c.periods...)).Verdict(), " "); !strings.Contains(verdict, c.want) {
 			t.Errorf("%v gives %q, want %q", c.periods, verdict, c.want)

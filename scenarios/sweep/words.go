@@ -65,7 +65,7 @@ func (s *Summary) winsOf(b Best) (sentences string) {
 			wins = append(wins, fmt.Sprintf("%s wins %d", value, by.Wins[value]))
 		}
 		if wins != nil {
-			sentences += fmt.Sprintf(" By %s, %s of %s.", by.Key, text.List(wins), units.Count(by.Comparisons, "comparison"))
+			sentences += fmt.Sprintf(" By %s, %s of %s.", grid(s.Axes).shortKey(by.Key), text.List(wins), units.Count(by.Comparisons, "comparison"))
 		}
 	}
 	return sentences
@@ -100,7 +100,7 @@ func (s *Summary) format(unit Unit, e Estimate) string {
 // leading figures, and the status if some run failed. Its layout may change.
 func (s *Summary) Table(mostRows int) (headings []string, rows [][]string) {
 	for _, axis := range s.Axes {
-		headings = append(headings, axis.Key)
+		headings = append(headings, grid(s.Axes).shortKey(axis.Key))
 	}
 	for _, name := range s.Leading {
 		headings = append(headings, strings.TrimSuffix(strings.ToLower(figures[columnOf(name)].Title), " in recovery"))
