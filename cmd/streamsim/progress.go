@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,26 +22,19 @@ func (a *app) onTerminal() bool {
 	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
-// watch shows a spinner on a terminal once work on the scenario has taken a
-// while, with the planner's best value so far. The caller must call stop.
-func (a *app) watch(s *scenarios.Scenario, activity string) (stop func()) {
-	if !a.onTerminal() {
-		return func() {}
+// watch shows a spinner on a terminal once work has taken a while, with the
+// status last reported. The caller must call stop.
+func (a *app) watch(activity string) (report func(status string), stop func()) {
+	var line atomic.Pointer[string]
+	line.Store(&activity)
+	var spinner sync.WaitGroup
+	done := make(chan struct{})
+	if a.onTerminal() {
+		spinner.Go(func() { a.spin(&line, done) })
 	}
-	var status atomic.Pointer[string]
-	status.Store(&activity)
-	style := units.Style{InSeconds: s.InSeconds}
-	s.Planning.Progress = func(best, bound float64) {
-		status.Store(new(fmt.Sprintf("%s: best plan %s, bound %s", activity, style.Time(best), style.Time(bound))))
-	}
-	done, gone := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(gone)
-		a.spin(&status, done)
-	}()
-	return func() {
+	return func(status string) { line.Store(new(activity + ": " + status)) }, func() {
 		close(done)
-		<-gone
+		spinner.Wait()
 	}
 }
 
@@ -66,7 +60,12 @@ func (a *app) spin(status *atomic.Pointer[string], done <-chan struct{}) {
 
 // compute does one of a scenario's jobs, with progress on a terminal.
 func compute[Result any](a *app, cmd *cobra.Command, s *scenarios.Scenario, job func(context.Context) (*Result, error)) (*Result, error) {
-	defer a.watch(s, cmd.Name())()
+	report, stop := a.watch(cmd.Name())
+	defer stop()
+	style := units.Style{InSeconds: s.InSeconds}
+	s.Planning.Progress = func(best, bound float64) {
+		report(fmt.Sprintf("best plan %s, bound %s", style.Time(best), style.Time(bound)))
+	}
 	result, err := job(cmd.Context())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.File, err)

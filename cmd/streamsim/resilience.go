@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -62,17 +60,10 @@ Exit status 1 means that a limit is broken.`,
 
 // failEach counts the failures on a terminal as they are simulated.
 func (a *app) failEach(ctx context.Context, s *scenarios.Scenario, o scenarios.ResilienceOptions) (*scenarios.ResilienceResult, error) {
-	var status atomic.Pointer[string]
-	status.Store(new("resilience"))
-	if a.onTerminal() {
-		var spinner sync.WaitGroup
-		done := make(chan struct{})
-		spinner.Go(func() { a.spin(&status, done) })
-		defer spinner.Wait()
-		defer close(done)
-	}
+	report, stop := a.watch("resilience")
+	defer stop()
 	o.Progress = func(reserve, done, total int) {
-		status.Store(new(fmt.Sprintf("resilience: failure %d of %d under a reserve of %d", done, total, reserve)))
+		report(fmt.Sprintf("failure %d of %d under a reserve of %d", done, total, reserve))
 	}
 	return s.Resilience(ctx, o)
 }
@@ -151,7 +142,7 @@ func reserveVerdict(r *scenarios.ResilienceResult) []string {
 			style.Time(least.LatencyWithout), style.Time(least.Latency), least.Reserve),
 	}
 	if least.Held != nil {
-		verdict := map[bool]string{true: "holds", false: "does not hold"}[*least.Held]
+		verdict := map[bool]string{true: "holds", false: "does not hold; where services wait for data, a larger reserve helps"}[*least.Held]
 		lines = append(lines, fmt.Sprintf("Under it the worst slowdown is %s, and max_slowdown %s.", units.Percent(*least.WorstSlowdown), verdict))
 	}
 	return lines
