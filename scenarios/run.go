@@ -43,16 +43,18 @@ func (r *RunResult) simulate(ctx context.Context) (_ *RunResult, err error) {
 		return nil, err
 	}
 	r.warn(r.Simulated.Warnings...)
+	collision := r.collision()
 	if r.fallsBehind() {
 		warning := "the run falls behind the source, though the analysis has room for it, so latency grows with the length of the run"
 		if r.Config.Recovery.CheckpointCost > 0 {
 			warning += "; the analysis leaves out the work of checkpoints"
 		}
-		if r.Execution != model.InOrder {
+		if r.Execution != model.InOrder && collision == nil {
 			warning += "; " + smallBuffers
 		}
 		r.warn(warning)
 	}
+	r.warn(collision...)
 	for _, wait := range r.Simulated.Stall {
 		r.Problems = append(r.Problems, "the run stalled: "+wait)
 	}
@@ -72,6 +74,26 @@ func (r *RunResult) fallsBehind() bool {
 	}
 	lag := *measured.Period - *r.InputPeriod
 	return lag > noticeable**r.InputPeriod && measured.Latency.Max > lag*float64(measured.DataSets-measured.Warmup)/2
+}
+
+// collision gives a warning if a valid list ran late because the source is slower
+// than it: operations of different data sets that interleave at the list's period
+// may meet at a longer one.
+func (r *RunResult) collision() []string {
+	list, measured := r.Config.Plan, r.Simulated
+	if list == nil || measured.Policy == sim.Greedy || r.Config.Arrivals == sim.Poisson || r.Config.InputPeriod <= list.Period {
+		return nil
+	}
+	if within(measured.Latency.Max, list.Latency()) {
+		return nil
+	}
+	spaced := model.Plan{Graph: list.Graph, Period: r.Config.InputPeriod, Slots: list.Slots}
+	if len(spaced.Validate()) == 0 || len(list.Validate()) > 0 {
+		return nil
+	}
+	style := units.Style{InSeconds: r.InSeconds}
+	return []string{fmt.Sprintf("the list fits a period of %s, but at the input period of %s operations of different data sets collide and wait for each other; "+
+		"simulation.policy: greedy follows no list", style.ExactTime(list.Period), style.ExactTime(spaced.Period))}
 }
 
 // prepare does all of a run but the simulation.
