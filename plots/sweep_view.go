@@ -42,18 +42,18 @@ type sweepLayout struct {
 func (v SweepView) layOut(axes []sweep.Axis) (*sweepLayout, error) {
 	l := &sweepLayout{axes: axes, x: -1, held: make([]int, len(axes))}
 	for _, name := range v.Figures {
-		i, err := findByEnding("figure", name, sweep.Figures(), func(f sweep.Figure) string { return f.Name })
+		figure, err := sweep.FigureNamed(name)
 		if err != nil {
 			return nil, err
 		}
-		l.figures = append(l.figures, sweep.Figures()[i])
+		l.figures = append(l.figures, figure)
 	}
-	free := make([]int, len(axes))
-	for i := range free {
-		free[i] = i
+	free, keys := make([]int, len(axes)), make([]string, len(axes))
+	for i, axis := range axes {
+		free[i], keys[i] = i, axis.Key
 	}
 	take := func(key, part string) (int, error) {
-		i, err := findByEnding("varied key", key, axes, func(a sweep.Axis) string { return a.Key })
+		i, err := text.FindByEnding("varied key", key, keys)
 		if err == nil && !slices.Contains(free, i) {
 			err = fmt.Errorf("%s has two parts in the plot; give it one", axes[i].Key)
 		}
@@ -127,25 +127,6 @@ func claimToX(axis sweep.Axis) int {
 
 func isNumeric(axis sweep.Axis) bool {
 	return len(axis.Values) > 1 && !slices.ContainsFunc(axis.Values, func(v sweep.Value) bool { return v.Number == nil })
-}
-
-// findByEnding finds the item of that name, or else the only one whose name ends in those parts.
-func findByEnding[Item any](what, name string, items []Item, nameOf func(Item) string) (int, error) {
-	var known, matching []string
-	for _, item := range items {
-		if known = append(known, nameOf(item)); strings.HasSuffix(nameOf(item), "."+name) {
-			matching = append(matching, nameOf(item))
-		}
-	}
-	switch i := slices.Index(known, name); {
-	case i >= 0:
-		return i, nil
-	case len(matching) == 1:
-		return slices.Index(known, matching[0]), nil
-	case len(matching) > 1:
-		return -1, fmt.Errorf("the %s %q could be any of %s", what, name, text.List(matching))
-	}
-	return -1, errors.New(text.Unknown(what, name, known))
 }
 
 // fileName is safe in a path, a shell and LaTeX, whatever the user's keys hold.

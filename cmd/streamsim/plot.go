@@ -49,6 +49,9 @@ func redraw(cmd *cobra.Command, dir string, view plots.SweepView) error {
 		return err
 	}
 	summary, err := folder.Summarise(cmd.Context())
+	if err == nil {
+		err = lead(cmd.Context(), summary, view)
+	}
 	if err != nil {
 		return err
 	}

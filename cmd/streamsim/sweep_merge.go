@@ -42,7 +42,7 @@ var viewFlags = []string{"y", "x", "series", "at"}
 
 // addView gives a command the flags that choose what to draw of a sweep.
 func addView(cmd *cobra.Command, view *plots.SweepView) {
-	cmd.Flags().StringSliceVar(&view.Figures, "y", nil, "plot this `FIGURE` of a sweep, a column of results.csv; may be repeated")
+	cmd.Flags().StringSliceVar(&view.Figures, "y", nil, "show and plot this `FIGURE` of a sweep, a column of results.csv; may be repeated")
 	cmd.Flags().StringVar(&view.X, "x", "", "plot against this varied `KEY`, or case")
 	cmd.Flags().StringVar(&view.Series, "series", "", "draw a series for each value of this varied `KEY`, or case")
 	cmd.Flags().StringArrayVar(&view.At, "at", nil, "hold a varied `key=value` in the plots; may be repeated")
@@ -55,6 +55,9 @@ func addView(cmd *cobra.Command, view *plots.SweepView) {
 
 func (a *app) merge(ctx context.Context, dir string, others []string, view plots.SweepView) error {
 	summary, err := sweep.Merge(ctx, dir, others...)
+	if err == nil {
+		err = lead(ctx, summary, view)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,6 +75,14 @@ func (a *app) merge(ctx context.Context, dir string, others []string, view plots
 		return errNo
 	}
 	return nil
+}
+
+// lead makes the figures that --y names those of the table and the verdict too.
+func lead(ctx context.Context, s *sweep.Summary, view plots.SweepView) error {
+	if len(view.Figures) == 0 {
+		return nil
+	}
+	return s.Lead(ctx, view.Figures...)
 }
 
 func drawSweep(p *page, s *sweep.Summary) {

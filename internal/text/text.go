@@ -2,7 +2,9 @@
 package text
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +23,22 @@ func Unknown(kind, name string, known []string) string {
 		return fmt.Sprintf("%s; did you mean %q? Choices: %s", message, near, List(known))
 	}
 	return message + "; choices: " + List(known)
+}
+
+// FindByEnding gives the index of a dotted name among the known ones, or else of
+// the only one that ends in those parts.
+func FindByEnding(kind, name string, known []string) (int, error) {
+	if i := slices.Index(known, name); i >= 0 {
+		return i, nil
+	}
+	matching := slices.DeleteFunc(slices.Clone(known), func(whole string) bool { return !strings.HasSuffix(whole, "."+name) })
+	switch len(matching) {
+	case 0:
+		return -1, errors.New(Unknown(kind, name, known))
+	case 1:
+		return slices.Index(known, matching[0]), nil
+	}
+	return -1, fmt.Errorf("the %s %q could be any of %s", kind, name, List(matching))
 }
 
 // Nearest gives the known name that the given one most likely misspells.

@@ -30,6 +30,9 @@ var (
 // TimeUnit gives the unit in which x reads best; it has no name for plain numbers.
 func (s Style) TimeUnit(x float64) Unit { return s.pick(timeUnits, x) }
 
+// SizeUnit is TimeUnit for sizes.
+func (s Style) SizeUnit(x float64) Unit { return s.pick(sizeUnits, x) }
+
 func (s Style) pick(rising []Unit, x float64) Unit {
 	if !s.InSeconds {
 		return Unit{Size: 1}
@@ -73,7 +76,7 @@ func (s Style) Rate(x float64) string {
 }
 
 // Size gives "4 MB", or "4000000".
-func (s Style) Size(x float64) string { return s.pick(sizeUnits, x).format(x) }
+func (s Style) Size(x float64) string { return s.SizeUnit(x).format(x) }
 
 // Number gives six significant digits, with an exponent only for extremes.
 func Number(x float64) string {

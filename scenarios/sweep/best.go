@@ -9,12 +9,13 @@ import (
 	"github.com/streamsim/streamsim/scenarios/sweep/internal/journal"
 )
 
-// Best says where a figure is lowest, among the points without a failed run.
+// Best says where a figure is best, among the points without a failed run.
 type Best struct {
 	Figure   string            `json:"figure"`
-	Lowest   map[string]string `json:"lowest"` // the values of the point with the lowest mean
+	Highest  bool              `json:"highest"` // higher is better, as for throughput
+	At       map[string]string `json:"at"`      // the values of the point with the best mean
 	Estimate Estimate          `json:"estimate"`
-	// Winner says that this point is below every other, beyond the noise.
+	// Winner says that this point beats every other, beyond the noise.
 	Winner bool `json:"winner"`
 	// Equal counts the other points with the same figure in every sample, and
 	// Unsure those that the samples cannot tell from it.
@@ -34,7 +35,7 @@ type Wins struct {
 	Wins        map[string]int `json:"wins"` // by value, beyond the noise; the other comparisons have no winner
 }
 
-// judge finds the lowest points of some figures.
+// judge finds the best points of some figures.
 type judge struct {
 	*Summary
 	rows  *journal.Reader
@@ -76,14 +77,14 @@ func (j judge) byAxis(ctx context.Context, i int, overall []contest) error {
 				wins.Comparisons++
 			}
 			if c.rivals > 0 && c.Winner {
-				wins.Wins[c.Lowest[axis.Key]]++
+				wins.Wins[c.At[axis.Key]]++
 			}
 		}
 	}
 	return nil
 }
 
-// contest compares the lowest point of one figure with its rivals.
+// contest compares the best point of one figure with its rivals.
 type contest struct {
 	Best
 	column  int
@@ -92,11 +93,20 @@ type contest struct {
 	rivals  int
 }
 
+// lead says by how much own is better than the rival's.
+func (c *contest) lead(rival, own float64) float64 {
+	if c.Highest {
+		rival, own = own, rival
+	}
+	return difference(figures[c.column].Unit, rival, own)
+}
+
 // decide holds a contest for each figure among the given points.
 func (j judge) decide(ctx context.Context, points int, placeOf func(int) []int) ([]contest, error) {
 	contests := make([]contest, len(j.names))
 	for n, name := range j.names {
-		contests[n] = contest{Best: Best{Figure: name, By: []Wins{}}, column: columnOf(name)}
+		column := columnOf(name)
+		contests[n] = contest{Best: Best{Figure: name, Highest: figures[column].higherIsBetter(), By: []Wins{}}, column: column}
 	}
 	for _, round := range []func([]int, []contest) error{j.enter, j.challenge} {
 		for i := range points {
@@ -111,7 +121,7 @@ func (j judge) decide(ctx context.Context, points int, placeOf func(int) []int) 
 	return contests, nil
 }
 
-// enter puts a point in the lead of each contest in which its mean is the lowest so far.
+// enter puts a point in the lead of each contest in which its mean is the best so far.
 func (j judge) enter(place []int, contests []contest) error {
 	samples := make([][]float64, len(contests))
 	p, err := j.point(j.rows, place, visitor{sample: func(sample []moments) {
@@ -121,8 +131,8 @@ func (j judge) enter(place []int, contests []contest) error {
 	}})
 	for n := range contests {
 		c := &contests[n]
-		if e, exists := p.Figures[c.Figure]; exists && p.Failed == 0 && (c.place == nil || e.Mean < c.Estimate.Mean) {
-			c.Lowest, c.Estimate, c.place, c.common, c.samples, c.random = p.Values, e, p.place, slices.Clone(p.place), samples[n], p.random
+		if e, exists := p.Figures[c.Figure]; exists && p.Failed == 0 && (c.place == nil || c.lead(c.Estimate.Mean, e.Mean) > 0) {
+			c.At, c.Estimate, c.place, c.common, c.samples, c.random = p.Values, e, p.place, slices.Clone(p.place), samples[n], p.random
 		}
 	}
 	return err
@@ -135,7 +145,7 @@ func (j judge) challenge(place []int, contests []contest) error {
 	p, err := j.point(j.rows, place, visitor{sample: func(sample []moments) {
 		for n, c := range contests {
 			if c.place != nil {
-				differences[n].add(difference(figures[c.column].Unit, sample[c.column].meanOrNaN(), c.samples[pair]))
+				differences[n].add(c.lead(sample[c.column].meanOrNaN(), c.samples[pair]))
 			}
 		}
 		pair++

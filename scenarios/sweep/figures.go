@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/scenarios"
 	"github.com/streamsim/streamsim/sim"
 )
@@ -34,6 +35,19 @@ type Figure struct {
 
 // Figures lists the figures in the order of their columns.
 func Figures() []Figure { return slices.Clone(figures) }
+
+// FigureNamed finds a figure by its name, or by last parts of it that no other has.
+func FigureNamed(name string) (Figure, error) {
+	i, err := text.FindByEnding("figure", name, figureNames())
+	if err != nil {
+		return Figure{}, err
+	}
+	return figures[i], nil
+}
+
+func (f Figure) higherIsBetter() bool {
+	return f.Unit == Rate || f.Unit == Truth || slices.Contains([]string{"simulated.datasets", "allocation.mean_load", "allocation.utilisation"}, f.Name)
+}
 
 type (
 	simulation = *sim.Result

@@ -160,7 +160,7 @@ func TestBestCheckpointIntervalIsYoungAndDalys(t *testing.T) {
 		"sweep.vary={recovery.checkpoint_interval: [12.5, 25, 50, 100, 200]}"))
 	summary := finished(t, must(Create(t.TempDir(), s)))
 	best := summary.Best[0]
-	if young := math.Sqrt(2 * cost * mtbf); best.Figure != "simulated.period" || !best.Winner || best.Lowest["recovery.checkpoint_interval"] != numberCell(young) {
+	if young := math.Sqrt(2 * cost * mtbf); best.Figure != "simulated.period" || !best.Winner || best.At["recovery.checkpoint_interval"] != numberCell(young) {
 		t.Errorf("the best is %+v, and the formula's %v", best, young)
 	}
 	for i, p := range summary.Points {

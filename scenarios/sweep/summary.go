@@ -30,7 +30,7 @@ type Summary struct {
 	Failed  int `json:"failed"`  // done, with a status other than ok
 
 	Measured []string `json:"measured"` // the figures that exist at some point
-	Leading  []string `json:"leading"`  // a few that say most about this sweep, the first most of all
+	Leading  []string `json:"leading"`  // a few that say most about this sweep, unless [Summary.Lead] chose others
 	Best     []Best   `json:"best"`     // for each leading figure that differs between points, once no run is missing
 
 	PointCount int     `json:"point_count"`
@@ -41,6 +41,7 @@ type Summary struct {
 	folder       *Folder
 	index        *journal.Index
 	pooled       int // the place of generate.seed among the folder's axes, or -1
+	ranges       map[string]span
 	firstFailure string
 }
 
@@ -59,8 +60,8 @@ func (f *Folder) Summarise(ctx context.Context) (*Summary, error) {
 	s := &Summary{
 		Header: scenarios.Header{Version: 1, Name: m.Name, Warnings: []string{}},
 		Builds: []string{}, Seed: m.Seed, Repeats: m.Repeats, Workflows: 1, Axes: f.Axes(),
-		Runs: m.runs(), Missing: m.runs() - index.Done(), Measured: []string{}, Best: []Best{},
-		Scenario: m.Scenario, folder: f, index: index,
+		Runs: m.runs(), Missing: m.runs() - index.Done(), Measured: []string{},
+		Scenario: m.Scenario, folder: f, index: index, ranges: map[string]span{},
 		pooled: slices.IndexFunc(m.Axes, Axis.isPooled),
 	}
 	if s.pooled >= 0 {
@@ -69,15 +70,32 @@ func (f *Folder) Summarise(ctx context.Context) (*Summary, error) {
 	s.PointCount = grid(s.Axes).size()
 	rows := index.Reader()
 	defer rows.Close()
-	ranges, err := s.survey(ctx, rows)
-	varying := slices.DeleteFunc(slices.Clone(s.Leading), func(name string) bool { return !ranges[name].varies(name, 0) })
-	if err == nil && s.Missing == 0 && len(varying) > 0 {
-		s.Best, err = judge{s, rows, varying}.all(ctx)
-	}
-	if err != nil {
+	if err := s.survey(ctx, rows); err != nil {
 		return nil, err
 	}
-	return s, nil
+	return s, s.Lead(ctx, leading(s.ranges)...)
+}
+
+// Lead chooses the leading figures, named as for [FigureNamed], and finds where each is best. It reads the folder.
+func (s *Summary) Lead(ctx context.Context, names ...string) (err error) {
+	s.Leading, s.Best = []string{}, []Best{}
+	var varying []string
+	for _, name := range names {
+		figure, err := FigureNamed(name)
+		if err != nil {
+			return err
+		}
+		if s.Leading = append(s.Leading, figure.Name); s.ranges[figure.Name].varies(figure.Name, 0) {
+			varying = append(varying, figure.Name)
+		}
+	}
+	if s.Missing > 0 || len(varying) == 0 {
+		return nil
+	}
+	rows := s.index.Reader()
+	defer rows.Close()
+	s.Best, err = judge{s, rows, varying}.all(ctx)
+	return err
 }
 
 // eachPoint holds one point at a time.
@@ -105,7 +123,7 @@ func (r span) varies(figure string, by float64) bool {
 	return difference(figures[columnOf(figure)].Unit, r.high, r.low) > by*math.Abs(r.high)
 }
 
-// candidates may lead a summary. Lower is better in all.
+// candidates may lead a summary.
 var candidates = []string{
 	"allocation.server_count", "simulated.period", "simulated.slowdown.server", "simulated.slowdown.output",
 	"simulated.failures.max_recovery_time", "simulated.failures.max_halt", "simulated.latency.mean",
@@ -128,9 +146,9 @@ func leading(ranges map[string]span) []string {
 	return names
 }
 
-func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]span, error) {
+func (s *Summary) survey(ctx context.Context, rows *journal.Reader) error {
 	var warnings tally
-	random, ranges := false, map[string]span{}
+	random := false
 	err := s.eachPoint(ctx, rows, func(row journal.Row) {
 		s.InSeconds, random = s.InSeconds || row.InSeconds, random || row.Random
 		if !slices.Contains(s.Builds, row.Streamsim) {
@@ -145,17 +163,16 @@ func (s *Summary) survey(ctx context.Context, rows *journal.Reader) (map[string]
 			s.firstFailure = at(grid(s.Axes).describe(p.place)) + ": " + p.Reason
 		}
 		s.Failed += p.Failed
-		widen(ranges, p)
+		widen(s.ranges, p)
 		return nil
 	})
 	for _, figure := range figures {
-		if _, exists := ranges[figure.Name]; exists {
+		if _, exists := s.ranges[figure.Name]; exists {
 			s.Measured = append(s.Measured, figure.Name)
 		}
 	}
-	s.Leading = leading(ranges)
 	s.warn(random, warnings)
-	return ranges, err
+	return err
 }
 
 func widen(ranges map[string]span, p Point) {

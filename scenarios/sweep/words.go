@@ -26,14 +26,21 @@ func (s *Summary) Verdict() []string {
 		return []string{fmt.Sprintf("The sweep is unfinished: it lacks %d of %s.", s.Missing, extent)}
 	}
 	var verdict []string
-	for _, best := range s.Best {
-		verdict = append(verdict, s.judgement(best)+s.winsOf(best))
+	for _, name := range s.Leading {
+		title := figures[columnOf(name)].Title
+		switch i := slices.IndexFunc(s.Best, func(b Best) bool { return b.Figure == name }); {
+		case i >= 0:
+			verdict = append(verdict, s.judgement(s.Best[i])+s.winsOf(s.Best[i]))
+		case !slices.Contains(s.Measured, name):
+			verdict = append(verdict, title+": no run has this figure.")
+		case s.PointCount > 1 && s.Failed == 0:
+			verdict = append(verdict, title+": the same at every point.")
+		case s.PointCount == 1:
+			verdict = append(verdict, title+": "+s.format(figures[columnOf(name)].Unit, s.Points[0].Figures[name])+".")
+		}
 	}
-	switch {
-	case s.Failed == s.Runs:
-		verdict = append(verdict, "No run succeeded.")
-	case len(verdict) == 0 && s.PointCount > 1 && s.Failed == 0:
-		verdict = append(verdict, "Period and latency are the same at every point.")
+	if s.Failed == s.Runs {
+		verdict = []string{"No run succeeded."}
 	}
 	if s.Failed == 0 {
 		return append(verdict, extent+".")
@@ -44,18 +51,22 @@ func (s *Summary) Verdict() []string {
 func (s *Summary) judgement(b Best) string {
 	figure, axes := figures[columnOf(b.Figure)], grid(s.Axes)
 	value, shared := s.format(figure.Unit, b.Estimate), ""
+	extreme := "lowest"
+	if b.Highest {
+		extreme = "highest"
+	}
 	if common := axes.describe(b.common); common != "" {
 		shared = ", all with " + common
 	}
 	switch {
 	case b.Winner:
-		return fmt.Sprintf("%s: lowest at %s, with %s.", figure.Title, axes.describe(b.place), value)
+		return fmt.Sprintf("%s: %s at %s, with %s.", figure.Title, extreme, axes.describe(b.place), value)
 	case b.Unsure == 0:
-		return fmt.Sprintf("%s: %d points tie for the lowest, %s%s.", figure.Title, b.Equal+1, value, shared)
+		return fmt.Sprintf("%s: %d points tie for the %s, %s%s.", figure.Title, b.Equal+1, extreme, value, shared)
 	case b.Estimate.Samples == 1:
 		return fmt.Sprintf("%s: no winner, since one sample of a random run cannot tell a difference from noise; raise sweep.repeats.", figure.Title)
 	}
-	return fmt.Sprintf("%s: no winner; %d points are within the noise of the lowest mean, %s%s.", figure.Title, b.Equal+b.Unsure+1, value, shared)
+	return fmt.Sprintf("%s: no winner; %d points are within the noise of the %s mean, %s%s.", figure.Title, b.Equal+b.Unsure+1, extreme, value, shared)
 }
 
 func (s *Summary) winsOf(b Best) (sentences string) {
@@ -73,17 +84,23 @@ func (s *Summary) winsOf(b Best) (sentences string) {
 
 // format gives "7.67 ± 0.12 ms", with the digits that the margin justifies.
 func (s *Summary) format(unit Unit, e Estimate) string {
-	scale := units.Unit{Size: 1}
+	style, scale := units.Style{InSeconds: s.InSeconds}, units.Unit{Size: 1}
 	switch unit {
-	case Time:
-		scale = units.Style{InSeconds: s.InSeconds}.TimeUnit(e.Mean)
+	case Time, Size:
+		if scale = style.TimeUnit(e.Mean); unit == Size {
+			scale = style.SizeUnit(e.Mean)
+		}
 		scale.Name = strings.TrimRight(" "+scale.Name, " ")
-	case Share:
+	case Rate:
+		if s.InSeconds {
+			scale.Name = "/s"
+		}
+	case Share, Truth:
 		scale = units.Unit{Name: "%", Size: 0.01}
 	}
 	mean := e.Mean / scale.Size
 	if e.Margin == nil || difference(unit, e.Mean+*e.Margin, e.Mean) == 0 {
-		if unit == Share {
+		if unit == Share || unit == Truth {
 			return units.Percent(e.Mean)
 		}
 		return units.Number(mean) + scale.Name
