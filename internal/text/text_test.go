@@ -6,7 +6,7 @@ func TestWording(t *testing.T) {
 	keys := []string{"cost", "work", "selectivity", "name"}
 	for _, c := range [][2]string{
 		{Unknown("key", "slectivity", keys), `unknown key "slectivity"; did you mean "selectivity"? Choices: cost, work, selectivity, name`},
-		{Unknown("key", "wrok", keys[:2]), `unknown key "wrok"; did you mean "work"? Choices: cost, work`},
+		{Unknown("key", "cots", keys[:2]), `unknown key "cots"; did you mean "cost"? Choices: cost, work`},
 		{Unknown("key", "x", keys[:2]), `unknown key "x"; choices: cost, work`},
 		{Shorten("продолжение", 5), "прод…"},
 		{Printable("a\x1b[2J\n\u202eб\xff"), `a\x1b[2J\n\u202eб` + "\ufffd"},
