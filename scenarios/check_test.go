@@ -2,9 +2,11 @@ package scenarios_test
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/streamsim/streamsim/internal/testgraph"
+	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scenarios"
 	"github.com/streamsim/streamsim/scheduler"
 	"github.com/streamsim/streamsim/sim"
@@ -30,4 +32,35 @@ func TestRandomPlansAreValidAndSimulateAsAnalysed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOurPlansKeepUpWithAnySlowerSource(t *testing.T) {
+	stretched := 0
+	for seed := range uint64(150) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		s := scenarios.Scenario{
+			Workflow:   testgraph.Workflow(r, 4+r.IntN(3), 0.6),
+			Platform:   model.Platform{Ports: model.OnePort, Execution: []model.Execution{model.Overlap, model.OutOrder}[seed%2]},
+			Simulation: sim.Settings{DataSets: 4000},
+		}
+		plan, err := s.Plan(t.Context())
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		s.Simulation.InputPeriod = plan.Period * (1.02 + r.Float64()/4)
+		result, err := s.Run(t.Context())
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if period := *result.Simulated.Period; period > s.Simulation.InputPeriod*1.002 || len(result.Plan.Plan.Validate()) > 0 {
+			t.Errorf("seed %d: period %g from a source of %g; broken rules %v", seed, period, s.Simulation.InputPeriod, result.Plan.Plan.Validate())
+		}
+		if strings.Contains(strings.Join(result.Warnings, ""), "stretched") {
+			stretched++
+		}
+	}
+	if stretched == 0 {
+		t.Error("no list had to be stretched, so that was not tested")
+	}
+	t.Log(stretched, "lists were stretched")
 }

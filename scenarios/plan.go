@@ -99,16 +99,20 @@ func (s *Scenario) ownPlan() (*PlanFigures, error) {
 	r := &scheduler.Result{
 		Plan: plan, Objective: cmp.Or(s.Planning.Objective, scheduler.Period), LatencyBound: g.LatencyBound(),
 		WithinLimits: within(plan.Period, s.Planning.MaxPeriod) && within(plan.Latency(), s.Planning.MaxLatency),
-		Binding:      "the list was given, not searched for",
+		PeriodExact:  shortFraction(plan.Period), Binding: "the list was given, not searched for",
 	}
 	r.PeriodBound, _ = g.PeriodBound()
 	r.Optimal = len(problems) == 0 && r.WithinLimits && r.Gap() <= model.Tolerance
-	if exact, isShort := fraction.Short(plan.Period); isShort {
-		r.PeriodExact = exact.String()
-	}
 	figures := s.planFigures(r)
 	figures.Problems = append(problems, figures.Problems...)
 	return figures, nil
+}
+
+func shortFraction(x float64) string {
+	if exact, isShort := fraction.Short(x); isShort {
+		return exact.String()
+	}
+	return ""
 }
 
 // within reports whether a value keeps to a limit; a zero limit is none.

@@ -76,26 +76,6 @@ func (r *RunResult) fallsBehind() bool {
 	return lag > noticeable**r.InputPeriod && measured.Latency.Max > lag*float64(measured.DataSets-measured.Warmup)/2
 }
 
-// collision gives a warning if a valid list ran late because the source is slower
-// than it: operations of different data sets that interleave at the list's period
-// may meet at a longer one.
-func (r *RunResult) collision() []string {
-	list, measured := r.Config.Plan, r.Simulated
-	if list == nil || measured.Policy == sim.Greedy || r.Config.Arrivals == sim.Poisson || r.Config.InputPeriod <= list.Period {
-		return nil
-	}
-	if within(measured.Latency.Max, list.Latency()) {
-		return nil
-	}
-	spaced := model.Plan{Graph: list.Graph, Period: r.Config.InputPeriod, Slots: list.Slots}
-	if len(spaced.Validate()) == 0 || len(list.Validate()) > 0 {
-		return nil
-	}
-	style := units.Style{InSeconds: r.InSeconds}
-	return []string{fmt.Sprintf("the list fits a period of %s, but at the input period of %s operations of different data sets collide and wait for each other; "+
-		"simulation.policy: greedy follows no list", style.ExactTime(list.Period), style.ExactTime(spaced.Period))}
-}
-
 // prepare does all of a run but the simulation.
 func (s *Scenario) prepare(ctx context.Context) (*RunResult, error) {
 	r := &RunResult{
@@ -127,6 +107,11 @@ func (s *Scenario) preparePlan(ctx context.Context, r *RunResult) error {
 	plan, err := s.plan(ctx)
 	if err != nil {
 		return err
+	}
+	if s.Operations == nil {
+		if plan, err = s.suitSource(ctx, plan, &r.Header); err != nil {
+			return err
+		}
 	}
 	r.Plan, r.Config.Plan, r.Config.Graph = plan, plan.Plan, plan.Plan.Graph
 	if s.Operations == nil {
