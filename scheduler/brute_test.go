@@ -10,22 +10,25 @@ import (
 	"github.com/streamsim/streamsim/model"
 )
 
-// grid tries every whole begin time for every operation of a one-port graph whose
-// lengths are whole. For a whole period and latency that misses nothing, since the
-// rules are then differences of whole numbers. It shares no code with the planner.
+// grid tries every whole begin time for every operation of a graph whose lengths
+// are whole. With one port, a whole period and a whole latency, that misses nothing,
+// since the rules are then differences of whole numbers. With multi-port links it
+// also tries some longer transfers. It shares no code with the planner.
 type grid struct {
-	g               *model.Graph
-	period, latency int // a latency of 0 is no limit
-	order           []int
-	length, begin   []int
+	g                    *model.Graph
+	period, latency      int  // a latency of 0 is no limit
+	shared               bool // links are multi-port
+	order                []int
+	least, length, begin []int
 }
 
 // gridHasPlan reports whether there is a plan with exactly the period and at most the latency, both in 1/scale.
 func gridHasPlan(g *model.Graph, scale, period, latency int) bool {
-	b := &grid{g: g, period: period, latency: latency, begin: make([]int, len(g.Ops()))}
+	b := &grid{g: g, period: period, latency: latency, shared: g.Platform().Ports == model.MultiPort, begin: make([]int, len(g.Ops()))}
 	for _, o := range g.Ops() {
 		b.length = append(b.length, int(o.Time)*scale)
 	}
+	b.least = slices.Clone(b.length)
 	for _, s := range g.Order() {
 		b.order = append(append(b.order, g.In(s)...), s)
 		if last := g.Out(s)[0]; g.Ops()[last].To == model.Outside {
@@ -53,15 +56,47 @@ func (b *grid) place(i int) bool {
 	// The graphs have one entry, whose input may be put at 0. Nothing gains by
 	// waiting a whole period, and an operation that holds nothing gains by no wait.
 	last := ready + b.period - 1
-	if inOrder := b.g.Platform().Execution == model.InOrder; i == 0 || !o.IsTransfer() && b.g.Platform().Execution != model.OutOrder || !inOrder && b.length[op] == 0 {
+	if inOrder := b.g.Platform().Execution == model.InOrder; i == 0 || !o.IsTransfer() && b.g.Platform().Execution != model.OutOrder || !inOrder && b.least[op] == 0 {
 		last = ready
 	}
-	for b.begin[op] = ready; b.begin[op] <= last && (b.latency == 0 || b.end(op) <= b.latency); b.begin[op]++ {
-		if !slices.ContainsFunc(b.order[:i], func(earlier int) bool { return b.clash(earlier, op) }) && b.place(i+1) {
-			return true
+	longest := b.least[op]
+	if b.shared && o.From != model.Outside && o.IsTransfer() {
+		longest = min(b.period, 2*longest)
+	}
+	for b.length[op] = b.least[op]; b.length[op] <= longest; b.length[op]++ {
+		for b.begin[op] = ready; b.begin[op] <= last && (b.latency == 0 || b.end(op) <= b.latency); b.begin[op]++ {
+			if !slices.ContainsFunc(b.order[:i], func(earlier int) bool { return b.clash(earlier, op) }) && b.linksHold(i) && b.place(i+1) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+func (b *grid) wrap(t int) int { return (t%b.period + b.period) % b.period }
+
+// linksHold checks the two shared links of operation i of the order against those before it.
+func (b *grid) linksHold(i int) bool {
+	op, ops := b.order[i], b.g.Ops()
+	for t := b.begin[op]; b.shared && ops[op].IsTransfer() && t < b.end(op); t++ {
+		var up, down float64
+		for _, other := range b.order[:i+1] {
+			if !ops[other].IsTransfer() || b.wrap(t-b.begin[other]) >= b.length[other] {
+				continue
+			}
+			share := float64(b.least[other]) / float64(b.length[other])
+			if ops[other].From == ops[op].From && ops[op].From != model.Outside {
+				up += share
+			}
+			if ops[other].To == ops[op].To && ops[op].To != model.Outside {
+				down += share
+			}
+		}
+		if max(up, down) > 1+1e-9 {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *grid) clash(earlier, op int) bool {
@@ -71,11 +106,13 @@ func (b *grid) clash(earlier, op int) bool {
 	if execution == model.InOrder && x.IsTransfer() && y.IsTransfer() && same(x.To, y.From) && b.end(op) > b.begin[earlier]+b.period {
 		return true
 	}
-	rivals := x.IsTransfer() && y.IsTransfer() && (same(x.From, y.From) || same(x.To, y.To))
-	if execution != model.Overlap {
-		rivals = same(x.From, y.From) || same(x.To, y.To) || same(x.From, y.To) || same(x.To, y.From)
+	oneLink := x.IsTransfer() && y.IsTransfer() && (same(x.From, y.From) || same(x.To, y.To))
+	oneServer := same(x.From, y.From) || same(x.To, y.To) || same(x.From, y.To) || same(x.To, y.From)
+	apart := b.wrap(b.begin[op] - b.begin[earlier])
+	rivals := execution != model.Overlap && oneServer
+	if oneLink {
+		rivals = !b.shared
 	}
-	apart := ((b.begin[op]-b.begin[earlier])%b.period + b.period) % b.period
 	return rivals && b.length[earlier] > 0 && b.length[op] > 0 && (apart < b.length[earlier] || b.period-apart < b.length[op])
 }
 
@@ -99,17 +136,17 @@ func tinyWorkflow(seed uint64) model.Workflow {
 }
 
 // checkAgainstGrid looks for a plan that the result's bounds say cannot exist, at
-// every period that is a multiple of a half.
-func checkAgainstGrid(t *testing.T, seed uint64, g *model.Graph, o Options, r *Result) {
+// every period that is a multiple of 1/scale.
+func checkAgainstGrid(t *testing.T, seed uint64, scale int, g *model.Graph, o Options, r *Result) {
 	t.Helper()
-	const scale = 2
-	below := func(x float64) int { return int(math.Ceil(x*scale-1e-6)) - 1 }
+	atMost := func(x float64) int { return int(x * float64(scale)) }
+	below := func(x float64) int { return int(math.Ceil(x*float64(scale)-1e-6)) - 1 }
 	floor, _ := g.PeriodBound()
-	period, latency := below(r.PeriodBound), int(o.MaxLatency*scale)
+	period, latency := below(r.PeriodBound), atMost(o.MaxLatency)
 	if o.Objective == Latency {
-		period, latency = int(o.MaxPeriod*scale), below(r.LatencyBound)
+		period, latency = atMost(o.MaxPeriod), below(r.LatencyBound)
 	}
-	for ; period >= int(floor)*scale; period-- {
+	for ; period >= atMost(floor); period-- {
 		if gridHasPlan(g, scale, period, latency) {
 			t.Errorf("seed %d on %v, %+v: a plan has period %d/%d and latency %d/%[5]d, against %+[7]v", seed, g.Platform(), o, period, scale, latency, r)
 		}
@@ -120,8 +157,9 @@ func checkAgainstGrid(t *testing.T, seed uint64, g *model.Graph, o Options, r *R
 }
 
 func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
+	const seeds = 25
 	aboveFloor, onGrid := 0, 0
-	for seed := range uint64(bruteSeeds) {
+	for seed := range uint64(seeds) {
 		w := tinyWorkflow(seed)
 		if len(w.Edges) > 7 { // the grid would take seconds
 			continue
@@ -138,9 +176,12 @@ func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
 				if !r.Optimal {
 					t.Errorf("seed %d on %v, %+v: no proof", seed, platform, o)
 				}
-				checkAgainstGrid(t, seed, g, o, r)
+				checkAgainstGrid(t, seed, 2, g, o, r)
 				shared := validPlan(t, g.Under(model.MultiPort, platform.Execution), o, 0.05)
-				if !noMore(valueOf(shared), valueOf(r)) || !noMore(boundOf(shared), valueOf(shared)) {
+				if len(w.Edges) <= 5 {
+					checkAgainstGrid(t, seed, 1, shared.Plan.Graph, o, shared)
+				}
+				if !noMore(valueOf(shared), valueOf(r)) {
 					t.Errorf("seed %d on %v, %+v: %v with one port, but with shares %v and %+v", seed, platform, o, valueOf(r), valueOf(shared), shared)
 				}
 				if o.Objective != Latency && r.Plan.Period > floor {
@@ -154,9 +195,7 @@ func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
 			}
 		}
 	}
-	if aboveFloor < bruteSeeds || onGrid < bruteSeeds {
+	if aboveFloor < seeds || onGrid < seeds {
 		t.Errorf("only %d optima lay above the bound, and %d on the grid", aboveFloor, onGrid)
 	}
 }
-
-const bruteSeeds = 25

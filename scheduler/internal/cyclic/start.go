@@ -3,7 +3,6 @@ package cyclic
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -89,12 +88,10 @@ func (s *Search) packFirst(ctx context.Context, list []int32, hint *Schedule, st
 		}
 	}
 	b = newBudget(ctx, steps)
+	how.crowded, how.earns = crowdings[0], 3
 	low, high := how.period, min(s.value(), 2*how.period)
 	for i := 0; i < bisections && s.goal.Minimise == Period && !s.Proven() && !b.spent(); i++ {
-		how.period, how.crowded = (low+high)/2, crowdings[len(crowdings)-1]
-		if !math.IsInf(s.goal.Limit, 1) {
-			how.crowded = crowdings[0]
-		}
+		how.period = (low + high) / 2
 		if s.Offer(s.pack(how, random, b)) {
 			high = how.period
 		} else {
