@@ -1,4 +1,3 @@
-// Package fraction recognises the short fractions behind floating-point numbers.
 package fraction
 
 import (

@@ -1,4 +1,3 @@
-// Package text words messages about users' names, and keeps users' text inert.
 package text
 
 import (

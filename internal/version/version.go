@@ -1,4 +1,3 @@
-// Package version says which build of streamsim this is.
 package version
 
 import "runtime/debug"

@@ -1,4 +1,3 @@
-// Package page writes a report as one HTML file that needs no other file and runs no script.
 package page
 
 import (

@@ -1,4 +1,3 @@
-// Package charset reads text files as people save them.
 package charset
 
 import (

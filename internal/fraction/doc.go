@@ -1,0 +1,2 @@
+// Package fraction recognises the short fractions behind floating-point numbers.
+package fraction

@@ -1,0 +1,2 @@
+// Package text words messages about users' names, and keeps users' text inert.
+package text

@@ -1,0 +1,2 @@
+// Package version says which build of streamsim this is.
+package version

@@ -1,0 +1,2 @@
+// Package charset reads text files as people save them.
+package charset
