@@ -156,6 +156,20 @@ func checkAgainstGrid(t *testing.T, seed uint64, scale int, g *model.Graph, o Op
 	}
 }
 
+// provenOnBothPorts plans a one-port graph, checks the claims for it and for shared links, and gives the former.
+func provenOnBothPorts(t *testing.T, seed uint64, g *model.Graph, o Options) *Result {
+	t.Helper()
+	r, shared := validPlan(t, g, o, 1), validPlan(t, g.Under(model.MultiPort, g.Platform().Execution), o, 0.05)
+	if !r.Optimal || !noMore(valueOf(shared), valueOf(r)) {
+		t.Errorf("seed %d on %v, %+v: %v (optimal %v), and with shares %v", seed, g.Platform(), o, valueOf(r), r.Optimal, valueOf(shared))
+	}
+	checkAgainstGrid(t, seed, 2, g, o, r)
+	if len(g.Edges()) <= 5 {
+		checkAgainstGrid(t, seed, 1, shared.Plan.Graph, o, shared)
+	}
+	return r
+}
+
 func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
 	const seeds = 25
 	aboveFloor, onGrid := 0, 0
@@ -172,18 +186,7 @@ func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
 				{}, {MaxLatency: quickest.Latency()}, {MaxLatency: quickest.Latency() + 1},
 				{Objective: Latency, MaxPeriod: math.Ceil(fastest.Period)}, {Objective: Latency, MaxPeriod: math.Ceil(fastest.Period) + 1},
 			} {
-				r := validPlan(t, g, o, 1)
-				if !r.Optimal {
-					t.Errorf("seed %d on %v, %+v: no proof", seed, platform, o)
-				}
-				checkAgainstGrid(t, seed, 2, g, o, r)
-				shared := validPlan(t, g.Under(model.MultiPort, platform.Execution), o, 0.05)
-				if len(w.Edges) <= 5 {
-					checkAgainstGrid(t, seed, 1, shared.Plan.Graph, o, shared)
-				}
-				if !noMore(valueOf(shared), valueOf(r)) {
-					t.Errorf("seed %d on %v, %+v: %v with one port, but with shares %v and %+v", seed, platform, o, valueOf(r), valueOf(shared), shared)
-				}
+				r := provenOnBothPorts(t, seed, g, o)
 				if o.Objective != Latency && r.Plan.Period > floor {
 					aboveFloor++
 				}

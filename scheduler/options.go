@@ -46,12 +46,14 @@ type Result struct {
 	Objective Objective
 
 	// PeriodBound and LatencyBound are proven lower bounds for the problem as posed.
+	// The objective's bound equals the plan's figure when that is optimal.
 	PeriodBound, LatencyBound float64
 	// PeriodExact is the period as a fraction, such as "23/3"; "" if that would be long.
 	PeriodExact string
 	// Optimal says that no plan within the limits has a better objective. It is proven.
 	Optimal bool
-	// Binding says in words what keeps the objective from being lower.
+	// Binding says in words what keeps the objective from being lower, or, if the
+	// limit on the other figure is missed, what keeps that one up.
 	Binding string
 
 	// WithinLimits is false if the plan is only the nearest to MaxLatency and
