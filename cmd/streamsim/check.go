@@ -71,7 +71,7 @@ func drawChecks(p *page, checks []scenarios.Check) {
 	if passed == len(checks) {
 		p.paragraph("The analysis holds: each plan is valid, and the simulation agrees with it.")
 	} else {
-		p.paragraph(fmt.Sprintf("%d of %s failed.", len(checks)-passed, units.Count(len(checks), "check")))
+		p.paragraph(fmt.Sprintf("%s failed, of %d.", units.Count(len(checks)-passed, "check"), len(checks)))
 	}
 }
 

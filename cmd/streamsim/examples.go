@@ -60,10 +60,9 @@ func (a *app) listExamples() error {
 		Summary string `json:"summary"`
 	}
 	list := struct {
-		Version  int      `json:"version"`
-		Examples []entry  `json:"examples"`
-		Warnings []string `json:"warnings"`
-	}{Version: 1, Warnings: []string{}}
+		header
+		Examples []entry `json:"examples"`
+	}{header: newHeader()}
 	widest := 0
 	for _, example := range scenarios.Examples() {
 		list.Examples, widest = append(list.Examples, entry{example.Name, example.Summary}), max(widest, len(example.Name))

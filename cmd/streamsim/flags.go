@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strconv"
-	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/streamsim/streamsim/internal/text"
 )
 
 // count is a flag for a whole number of 0 or more. pflag's own would read 010 as 8.
@@ -27,33 +27,46 @@ func (c *count) Set(value string) error {
 	return nil
 }
 
-// needs checks the number of arguments, and shows the usage if it is wrong.
-func needs(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s; see %s --help", cmd.UseLine(), cmd.CommandPath())
-		}
-		return nil
-	}
-}
+// folderFlag is a flag for a folder to write into. It refuses a file before the work, rather than after.
+type folderFlag string
 
-func explainFlagError(cmd *cobra.Command, err error) error {
-	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
-	if !isUnknown {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+func (f *folderFlag) String() string { return string(*f) }
+func (f *folderFlag) Type() string   { return "string" }
+
+func (f *folderFlag) Set(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() || errors.Is(err, syscall.ENOTDIR) {
+		return errors.New("it must be a folder, and a file is in the way")
 	}
-	var known []string
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if !flag.Hidden {
-			known = append(known, "--"+flag.Name)
-		}
-	})
-	dashes := strings.Repeat("-", min(2, len(unknown.GetSpecifiedName())))
-	return errors.New(text.Unknown("flag", dashes+unknown.GetSpecifiedName(), known))
+	*f = folderFlag(path)
+	return nil
 }
 
 // addOut gives a command the --out flag.
 func addOut(cmd *cobra.Command, dir *string, usage string) {
-	cmd.Flags().StringVar(dir, "out", "", usage)
+	cmd.Flags().Var((*folderFlag)(dir), "out", usage)
 	_ = cmd.MarkFlagDirname("out") // it fails only for a flag that does not exist
+}
+
+func completeFlag(cmd *cobra.Command, name string, choices []string) {
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// refuseEmptyFlags catches an unset shell variable, as in --plan "$PLAN", which would read as no flag at all.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.String() == "" {
+			err = fmt.Errorf("the value of --%s is empty", flag.Name)
+		}
+	})
+	return err
+}
+
+// atMostOne refuses two of the named flags together.
+func atMostOne(cmd *cobra.Command, names ...string) error {
+	given := slices.DeleteFunc(names, func(name string) bool { return !cmd.Flags().Changed(name) })
+	if len(given) > 1 {
+		return fmt.Errorf("--%s and --%s do not go together", given[0], given[1])
+	}
+	return nil
 }

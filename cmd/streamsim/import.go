@@ -48,10 +48,8 @@ A number that the file lacks gets a placeholder, marked in the scenario, and a w
 	flags.StringVar(&o.Bandwidth, "bandwidth", "", "each server's `BANDWIDTH`, such as 1Gbit/s or unlimited")
 	flags.StringVar(&o.Slice, "slice", "", "the `TIME` of stream in one data set; usually 100ms")
 	flags.StringVar(&o.CheckpointInterval, "checkpoint-interval", "", "the job's `TIME` between checkpoints, such as 1min")
-	for flag, choices := range map[string][]string{"format": importer.Formats(), "decimal": {"point", "comma"}} {
-		// It fails only for a flag that does not exist.
-		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-	}
+	completeFlag(cmd, "format", importer.Formats())
+	completeFlag(cmd, "decimal", []string{"point", "comma"})
 	return cmd
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,8 @@ func (a *app) addSet(cmd *cobra.Command) {
 // load reads a scenario with the --set flags applied.
 func (a *app) load(ctx context.Context, path string) (*scenarios.Scenario, error) {
 	if path == stdinPath {
-		return scenarios.Read(stdinName, interruptible(ctx, a.stdin), a.settings...)
+		s, err := scenarios.Read(stdinName, interruptible(ctx, a.stdin), a.settings...)
+		return s, cmp.Or(ctx.Err(), err)
 	}
 	return scenarios.Load(path, a.settings...)
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -9,6 +11,19 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // the first signal ends the work in good order, a second at once
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	context.AfterFunc(ctx, stop)                            // the first signal ends the work in good order, a second at once
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // see mayBeClosed
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, mayBeClosed{os.Stdout}, os.Stderr))
+}
+
+// mayBeClosed drops what a reader such as head no longer wants, so that the
+// command still writes its files and gives its own exit status.
+type mayBeClosed struct{ io.Writer }
+
+func (w mayBeClosed) Write(content []byte) (int, error) {
+	n, err := w.Writer.Write(content)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(content), nil
+	}
+	return n, err
 }

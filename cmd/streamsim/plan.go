@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/streamsim/streamsim/plots"
@@ -26,6 +28,9 @@ Exit status 1 means that no plan found meets plan.max_period and plan.max_latenc
   streamsim plan job.yaml --set plan.time_limit=30s`,
 		Args: needs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cmp.Or(atMostOne(cmd, "dot", "csv", "json"), atMostOne(cmd, "dot", "csv", "front")); err != nil {
+				return err
+			}
 			s, err := a.load(cmd.Context(), args[0])
 			if err != nil {
 				return err
@@ -40,10 +45,6 @@ Exit status 1 means that no plan found meets plan.max_period and plan.max_latenc
 	cmd.Flags().BoolVar(&flags.front, "front", false, "show the trade-off between period and latency")
 	cmd.Flags().BoolVar(&flags.dot, "dot", false, "print the graph as Graphviz DOT")
 	cmd.Flags().BoolVar(&flags.csv, "csv", false, "print the operation list as CSV")
-	cmd.PreRun = func(cmd *cobra.Command, _ []string) { // --json is inherited only by now
-		cmd.MarkFlagsMutuallyExclusive("dot", "csv", "json")
-		cmd.MarkFlagsMutuallyExclusive("dot", "csv", "front")
-	}
 	return a.readsScenario(cmd)
 }
 

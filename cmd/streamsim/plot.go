@@ -27,10 +27,9 @@ func (a *app) plotCommand() *cobra.Command {
 				return err
 			}
 			result := struct {
-				Version  int      `json:"version"`
-				Folder   string   `json:"folder"`
-				Warnings []string `json:"warnings"`
-			}{1, args[0], []string{}}
+				header
+				Folder string `json:"folder"`
+			}{newHeader(), args[0]}
 			return a.show(result, nil, func(p *page) { p.line("Redrew " + args[0] + ".") })
 		},
 	}

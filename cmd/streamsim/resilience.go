@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -35,8 +33,8 @@ Exit status 1 means that a limit is broken.`,
   streamsim resilience job.yaml --set recovery.checkpoint_interval=10s --json`,
 		Args: needs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !slices.Contains(rankings, by) {
-				return errors.New("--by: " + text.Unknown("figure", by, rankings))
+			if err := text.OneOf("figure", by, rankings...); err != nil {
+				return fmt.Errorf("--by: %w", err)
 			}
 			s, err := a.load(cmd.Context(), args[0])
 			if err != nil {
@@ -55,6 +53,7 @@ Exit status 1 means that a limit is broken.`,
 	cmd.Flags().Var(&jobs, "jobs", "run `N` simulations at a time; 0 means one for each core")
 	cmd.Flags().BoolVar(&thorough, "thorough", false, "measure every catch-up and confirm the reserve with every service, however long it takes")
 	cmd.Flags().StringVar(&by, "by", rankings[0], "rank the table by this `FIGURE`: "+text.List(rankings))
+	completeFlag(cmd, "by", rankings)
 	return a.readsScenario(cmd)
 }
 
@@ -116,7 +115,7 @@ func drawRanking(p *page, r *scenarios.ResilienceResult, by string) {
 func limitVerdict(r *scenarios.ResilienceResult) string {
 	switch {
 	case r.Held == nil:
-		return "Each service has a server to itself, so max_slowdown has no shared server to limit."
+		return "Each service has a server to itself, so max_slowdown has nothing to limit; --set allocation.algorithm=best shares servers."
 	case *r.Held:
 		return fmt.Sprintf("max_slowdown (%s) held in every failure, to within one data set.", units.Percent(r.MaxSlowdown))
 	}

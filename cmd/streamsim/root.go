@@ -73,12 +73,13 @@ Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 interrupted.`
 		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+
+		PersistentPreRunE: refuseEmptyFlags,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("streamsim {{.Version}}\n")
-	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document and nothing else")
 	root.AddCommand(
 		a.runCommand(),
@@ -94,6 +95,7 @@ Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 130 interrupted.`
 		a.plotCommand(),
 		a.schemaCommand(),
 	)
+	explainUsage(root)
 	return root
 }
 
@@ -109,10 +111,9 @@ func (a *app) refuse(reason error) {
 		return
 	}
 	err := a.printJSON(struct {
-		Version  int      `json:"version"`
+		header
 		Problems []string `json:"problems"`
-		Warnings []string `json:"warnings"`
-	}{1, []string{reason.Error()}, []string{}})
+	}{newHeader(), []string{reason.Error()}})
 	if err != nil {
 		a.tell("error: " + err.Error())
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -39,8 +41,8 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) run(cmd *cobra.Command, path string, flags runFlags) error {
 	ctx := cmd.Context()
-	if flags.trace == "" && (cmd.Flags().Changed("trace-from") || cmd.Flags().Changed("trace-count")) {
-		return errors.New("--trace-from and --trace-count need --trace FILE")
+	if err := flags.checkTrace(cmd, path); err != nil {
+		return err
 	}
 	s, err := a.load(ctx, path)
 	if err == nil && flags.plan != "" {
@@ -67,6 +69,24 @@ func (a *app) run(cmd *cobra.Command, path string, flags runFlags) error {
 		return err
 	}
 	return answer(result.Problems)
+}
+
+func (f runFlags) checkTrace(cmd *cobra.Command, scenario string) error {
+	switch {
+	case f.trace == "" && (cmd.Flags().Changed("trace-from") || cmd.Flags().Changed("trace-count")):
+		return errors.New("--trace-from and --trace-count need --trace FILE")
+	case f.trace == stdinPath:
+		return errors.New("--trace needs a file, since the result takes standard output")
+	case sameFile(f.trace, scenario) || sameFile(f.trace, f.plan):
+		return fmt.Errorf("--trace would replace %s, which this run reads; name another file", f.trace)
+	}
+	return nil
+}
+
+func sameFile(path, other string) bool {
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 
 func (a *app) withSavedPlan(ctx context.Context, s *scenarios.Scenario, path string) (*scenarios.Scenario, error) {

@@ -122,12 +122,11 @@ func (a *app) sweep(ctx context.Context, folder *sweep.Folder, flags sweepFlags,
 
 func (a *app) showShard(flags sweepFlags, runs int) error {
 	result := struct {
-		Version  int      `json:"version"`
-		Shard    int      `json:"shard"`
-		Shards   int      `json:"shards"`
-		Runs     int      `json:"runs"`
-		Warnings []string `json:"warnings"`
-	}{1, flags.shard.Index, flags.shard.Count, runs, []string{}}
+		header
+		Shard  int `json:"shard"`
+		Shards int `json:"shards"`
+		Runs   int `json:"runs"`
+	}{newHeader(), flags.shard.Index, flags.shard.Count, runs}
 	return a.show(result, nil, func(p *page) {
 		p.line(fmt.Sprintf("Shard %s is done, with %s. When all are: streamsim merge %s", &flags.shard, units.Count(runs, "run"), flags.out))
 	})

@@ -50,7 +50,7 @@ func addView(cmd *cobra.Command, view *plots.SweepView) {
 	for _, figure := range sweep.Figures() {
 		names = append(names, cobra.CompletionWithDesc(figure.Name, figure.Title))
 	}
-	_ = cmd.RegisterFlagCompletionFunc("y", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // it fails only for a flag that does not exist
+	completeFlag(cmd, "y", names)
 }
 
 func (a *app) merge(ctx context.Context, dir string, others []string, view plots.SweepView) error {

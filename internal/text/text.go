@@ -24,6 +24,18 @@ func Unknown(kind, name string, known []string) string {
 	return message + "; choices: " + List(known)
 }
 
+// OneOf gives the error that [Unknown] words, unless name is among the known ones.
+func OneOf[Name ~string](kind string, name Name, known ...Name) error {
+	if slices.Contains(known, name) {
+		return nil
+	}
+	names := make([]string, len(known))
+	for i, choice := range known {
+		names[i] = string(choice)
+	}
+	return errors.New(Unknown(kind, string(name), names))
+}
+
 // FindByEnding gives the index of a dotted name among the known ones, or else of
 // the only one that ends in those parts.
 func FindByEnding(kind, name string, known []string) (int, error) {

@@ -21,3 +21,6 @@ func String() string {
 	}
 	return "devel"
 }
+
+// Format is the version of scenario files and of every JSON document.
+const Format = 1
