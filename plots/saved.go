@@ -8,26 +8,63 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/streamsim/streamsim/internal/atomicfile"
 	"github.com/streamsim/streamsim/internal/version"
+	"github.com/streamsim/streamsim/plots/internal/chart"
 )
 
 // drawingVersion rises only if a field of a drawing changes its meaning; folders of every earlier version must still open.
 const drawingVersion = 1
 
 // kind is the sort of result that a folder holds. One folder may hold several.
-type kind struct{ name, resultFile string }
+type kind struct {
+	name, resultFile string
+	files, pictures  []string // all else that it may write; pictures without their endings
+}
 
 var (
-	runKind        = kind{"run", "result.json"}
-	planKind       = kind{"plan", "plan.json"}
-	frontKind      = kind{"front", "front.json"}
-	allocationKind = kind{"allocation", "allocation.json"}
-	comparisonKind = kind{"comparison", "comparison.json"}
+	runKind = kind{"run", "result.json", []string{"report.html", "timeline.csv"},
+		[]string{"throughput", "period", "latency", "latency-over-time", "recovery", "servers", "gantt", "gantt-failure", "graph"}}
+	planKind       = kind{"plan", "plan.json", []string{"graph.dot", "operations.csv"}, []string{"gantt", "graph"}}
+	frontKind      = kind{"front", "front.json", nil, []string{"front"}}
+	allocationKind = kind{"allocation", "allocation.json", nil, []string{"servers"}}
+	comparisonKind = kind{"comparison", "comparison.json", nil, []string{"algorithms"}}
 )
 
 func (k kind) drawingFile() string { return k.name + ".plot.json" }
+
+func (k kind) outputs() []string {
+	names := append([]string{k.resultFile}, k.files...)
+	for _, picture := range k.pictures {
+		for _, ending := range chart.Formats() {
+			names = append(names, picture+ending)
+		}
+	}
+	return names
+}
+
+// checkFolder refuses to replace a file, such as a user's own graph.dot, that no
+// result in the folder accounts for.
+func (k kind) checkFolder(dir string) error {
+	holds := func(name string) bool {
+		info, err := os.Stat(filepath.Join(dir, name))
+		return err == nil && info.Size() > 0
+	}
+	var ours []string
+	for _, earlier := range []kind{runKind, planKind, frontKind, allocationKind, comparisonKind} {
+		if holds(earlier.drawingFile()) {
+			ours = append(ours, earlier.outputs()...)
+		}
+	}
+	for _, name := range k.outputs() {
+		if holds(name) && !slices.Contains(ours, name) {
+			return fmt.Errorf("%s would be replaced, and is not from an earlier %s in that folder; move it, or give another folder", filepath.Join(dir, name), k.name)
+		}
+	}
+	return nil
+}
 
 // drawing is what figures need beside a result's JSON. It holds facts, such as
 // operations and times, and no geometry, so that a later release may draw them better.
@@ -55,10 +92,14 @@ func write[Result any](dir string, d *drawing, r *Result, draw func(string, *dra
 	if r == nil {
 		return errors.New("there is no result to draw")
 	}
-	if err := writeJSON(filepath.Join(dir, d.kind.resultFile), r, "  "); err != nil {
+	if err := d.kind.checkFolder(dir); err != nil {
 		return err
 	}
+	// The drawing goes first, since it marks the other files as ours.
 	if err := writeJSON(filepath.Join(dir, d.kind.drawingFile()), d, ""); err != nil {
+		return err
+	}
+	if err := writeJSON(filepath.Join(dir, d.kind.resultFile), r, "  "); err != nil {
 		return err
 	}
 	return draw(dir, d, r)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/streamsim/streamsim/internal/units"
+	"github.com/streamsim/streamsim/internal/version"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/sim"
 )
@@ -27,13 +28,13 @@ func (s *Scenario) Check(ctx context.Context) (*CheckResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &CheckResult{Version: formatVersion, Checks: []Check{check}, Warnings: s.header().Warnings}, nil
+	return &CheckResult{Version: version.Format, Checks: []Check{check}, Warnings: s.header().Warnings}, nil
 }
 
 // CheckAllModels is [Scenario.Check] on all six platforms, with one service to a server.
 func (s *Scenario) CheckAllModels(ctx context.Context) (*CheckResult, error) {
 	executions := []model.Execution{model.Overlap, model.OutOrder, model.InOrder}
-	result := &CheckResult{Version: formatVersion, Checks: make([]Check, 2*len(executions)), Warnings: s.planHeader(ctx).Warnings}
+	result := &CheckResult{Version: version.Format, Checks: make([]Check, 2*len(executions)), Warnings: s.planHeader(ctx).Warnings}
 	group, ctx := errgroup.WithContext(ctx)
 	if group.SetLimit(runtime.GOMAXPROCS(0)); s.Planning.TimeLimit > 0 {
 		group.SetLimit(1) // each search takes every core

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/internal/version"
 	"github.com/streamsim/streamsim/scenarios/internal/charset"
 	"github.com/streamsim/streamsim/scenarios/internal/keys"
 	"github.com/streamsim/streamsim/scenarios/internal/setting"
@@ -73,10 +74,37 @@ func parse(file string, content []byte, settings []string) (*Scenario, error) {
 	} else if err != nil {
 		return nil, refuse(file, 0, err.Error())
 	}
-	if root.Stated() && root.Kind != tree.Map {
-		return nil, refuse(file, root.Line, "not a scenario, which is a map with keys such as services and edges; for another tool's file, use import")
+	if cause := whyNoScenario(root); cause != "" {
+		return nil, refuse(file, root.Line, cause)
 	}
 	return (&source{file: file, text: content, root: root, settings: slices.Clone(settings)}).read(nil)
+}
+
+// whyNoScenario recognises a file of another kind, whose every key would else be a fault of its own.
+func whyNoScenario(root *tree.Node) string {
+	const foreign = "not a scenario, which is a map with keys such as services and edges; for another tool's file, use import"
+	switch {
+	case !root.Stated() || root.Get("services").Stated() || root.Get("generate").Stated():
+		return ""
+	case root.Kind != tree.Map:
+		return foreign
+	case root.Get("version").Stated() && root.Get("warnings").Stated():
+		return "not a scenario, but a result; to replay a saved plan, use run SCENARIO --plan FILE"
+	}
+	var known []string
+	for _, field := range keys.Root.Fields {
+		known = append(known, field.Name)
+	}
+	strange := 0
+	for _, item := range root.Items {
+		if _, near := text.Nearest(item.Key, known); !near && !strings.ContainsAny(item.Key, ".:") {
+			strange++
+		}
+	}
+	if 2*strange > len(root.Items) {
+		return foreign
+	}
+	return ""
 }
 
 // With reads the scenario's source again with more settings. It parses no text
@@ -152,8 +180,8 @@ func (src *source) resolve(c *keys.Checker) (root *tree.Node, generated bool) {
 	}
 	root = apply(c, root, others)
 	// The keys of another version would only bury the one message that helps.
-	if version := (keys.Value{Node: root, Key: keys.Root}).Field("version"); version.Stated() && version.Number() != 1 {
-		c.Add(version.Node, "unknown version %s; this streamsim reads version 1", text.Shorten(version.Node.Flow(), 40))
+	if stated := (keys.Value{Node: root, Key: keys.Root}).Field("version"); stated.Stated() && stated.Number() != version.Format {
+		c.Add(stated.Node, "unknown version %s; this streamsim reads version %d", text.Shorten(stated.Node.Flow(), 40), version.Format)
 		return nil, false
 	}
 	return root, generated

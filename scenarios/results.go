@@ -4,13 +4,11 @@ import (
 	"time"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/version"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scheduler"
 	"github.com/streamsim/streamsim/sim"
 )
-
-// formatVersion is the version of scenario files and of every JSON document.
-const formatVersion = 1
 
 // Header opens every result. Results are the commands' JSON documents: numbers
 // are in base units, and nil means that a figure does not exist.
@@ -22,7 +20,7 @@ type Header struct {
 }
 
 func (s *Scenario) header() Header {
-	return Header{Version: formatVersion, Name: s.Name, InSeconds: s.InSeconds, Warnings: append([]string{}, s.Warnings...)}
+	return Header{Version: version.Format, Name: s.Name, InSeconds: s.InSeconds, Warnings: append([]string{}, s.Warnings...)}
 }
 
 func (h *Header) warn(warnings ...string) { h.Warnings = append(h.Warnings, warnings...) }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/streamsim/streamsim/internal/version"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scenarios/internal/charset"
 	"github.com/streamsim/streamsim/scenarios/internal/quantity"
@@ -77,8 +78,8 @@ func readSavedPlan(saved io.Reader) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if version := doc.Get("version"); version.Stated() && version.Text != strconv.Itoa(formatVersion) {
-		return nil, &tree.Error{Line: version.Line, Cause: fmt.Sprintf("unknown version %q; this release reads version %d", version.Text, formatVersion)}
+	if stated := doc.Get("version"); stated.Stated() && stated.Text != strconv.Itoa(version.Format) {
+		return nil, &tree.Error{Line: stated.Line, Cause: fmt.Sprintf("unknown version %q; this release reads version %d", stated.Text, version.Format)}
 	}
 	if ofRun := doc.Get("plan"); ofRun.Get("operations").Stated() {
 		doc = ofRun
