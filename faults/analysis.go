@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -27,6 +28,9 @@ type Analysis struct {
 // NewAnalysis checks the recovery settings against the graph. The input period
 // may be 0 with one service to a server; loads are then 0.
 func NewAnalysis(g *model.Graph, r Recovery, inputPeriod float64) (*Analysis, error) {
+	if g == nil {
+		return nil, errors.New("there is no graph to analyse; make one with model.NewGraph")
+	}
 	if err := r.check(); err != nil {
 		return nil, err
 	}

@@ -86,9 +86,13 @@ func (g *Graph) match(o Operation, byEnds map[[2]int]int) (int, error) {
 	return op, nil
 }
 
-// Operations gives the list by name, in order of beginning.
+// Operations gives the list by name, in order of beginning. It is nil unless the
+// plan has a graph, and a slot for each operation.
 func (p *Plan) Operations() []Operation {
 	g := p.Graph
+	if g == nil || len(p.Slots) != len(g.ops) {
+		return nil
+	}
 	list := make([]Operation, 0, len(p.Slots))
 	add := func(op int) {
 		o, named := g.ops[op], Operation{Begin: p.Slots[op].Begin, End: p.Slots[op].End}

@@ -50,6 +50,9 @@ func (p *Plan) Validate() []Violation {
 }
 
 func (p *Plan) malformed() []Violation {
+	if p.Graph == nil {
+		return []Violation{{Message: "the plan has no graph"}}
+	}
 	if len(p.Slots) != len(p.Graph.ops) {
 		return []Violation{{Message: fmt.Sprintf("the plan has %d slots for %d operations", len(p.Slots), len(p.Graph.ops))}}
 	}

@@ -44,6 +44,9 @@ func (e *UnplaceableError) Error() string {
 // MaxServers proves that there is none. When the context ends, Allocate returns
 // the best valid placement that it has.
 func Allocate(ctx context.Context, a *faults.Analysis, o AllocationOptions) (*Allocation, error) {
+	if a == nil {
+		return nil, errors.New("there is no analysis to allocate by; make one with faults.NewAnalysis")
+	}
 	o.Algorithm, o.MaxLoad = cmp.Or(o.Algorithm, Best), cmp.Or(o.MaxLoad, 1)
 	if err := cmp.Or(o.check(), a.CheckSharing()); err != nil {
 		return nil, err
@@ -74,15 +77,12 @@ func Allocate(ctx context.Context, a *faults.Analysis, o AllocationOptions) (*Al
 
 func (o AllocationOptions) check() error {
 	switch {
-	case o.Algorithm != Best && o.Algorithm != Heuristic && o.Algorithm != Greedy && o.Algorithm != FailureFree:
-		known := []string{string(Best), string(Heuristic), string(Greedy), string(FailureFree)}
-		return errors.New(text.Unknown("algorithm", string(o.Algorithm), known))
 	case !(o.MaxLoad > 0 && o.MaxLoad <= 1):
 		return fmt.Errorf("max_load is %g; it must be above 0 and at most 1", o.MaxLoad)
 	case o.MaxServers < 0:
 		return fmt.Errorf("max_servers is %d; it must be at least 1", o.MaxServers)
 	}
-	return nil
+	return text.OneOf("algorithm", o.Algorithm, Best, Heuristic, Greedy, FailureFree)
 }
 
 func checkPlaceable(p *packing.Problem, a *faults.Analysis, maxLoad float64) error {
