@@ -10,11 +10,12 @@ import (
 
 // ServerFigures says what a placement asks of one server, in shares of what it has.
 type ServerFigures struct {
-	Load         float64 // W: regular work
-	RecoveryCost float64 // Δ: what replays are promised in the worst single failure
-	Slowdown     float64 // α: the part of the regular work that is then left undone
+	Load         float64 `json:"load"`          // W: regular work
+	RecoveryCost float64 `json:"recovery_cost"` // Δ: what replays are promised in the worst single failure
+	Slowdown     float64 `json:"slowdown"`      // α: the part of the regular work that is then left undone
 	// Downlink and Uplink are the regular transfers in and out; those inside the server are free.
-	Downlink, Uplink float64
+	Downlink float64 `json:"downlink_load"`
+	Uplink   float64 `json:"uplink_load"`
 }
 
 // CheckSharing says why the analysis cannot judge shared servers: it has no input

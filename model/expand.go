@@ -138,7 +138,7 @@ func (g *Graph) connect() error {
 	for op, o := range g.ops {
 		if o.Time > limits.Time {
 			return &ItemError{ServicePart, g.origin[max(o.From, o.To)], fmt.Sprintf(
-				"%s takes %g, past the limit of %g on a time", g.Describe(op), o.Time, limits.Time)}
+				"the %s takes %.6g, past the limit of %g on a time", g.Describe(op), o.Time, limits.Time)}
 		}
 	}
 	return nil

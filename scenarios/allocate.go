@@ -153,10 +153,7 @@ func allocationFigures(analysis *faults.Analysis, o scheduler.AllocationOptions,
 		for i, s := range found.Placement[c] {
 			names[i] = analysis.Graph().Name(s)
 		}
-		a.Servers = append(a.Servers, ServerFigures{
-			Services: names, Load: server.Load, RecoveryCost: server.RecoveryCost, Slowdown: server.Slowdown,
-			Downlink: server.Downlink, Uplink: server.Uplink,
-		})
+		a.Servers = append(a.Servers, SharedServer{names, server})
 		a.MeanLoad += server.Load
 		a.MeanRecoveryCost += server.RecoveryCost
 		a.WorstSlowdown = max(a.WorstSlowdown, server.Slowdown)
@@ -222,6 +219,6 @@ func (s *Scenario) overloadedByCheckpoints(g *model.Graph, a *AllocationFigures)
 	return firstOf(warnings)
 }
 
-func nameServer(c int, server ServerFigures) string {
+func nameServer(c int, server SharedServer) string {
 	return fmt.Sprintf("server %d (%s)", c+1, text.Shorten(text.List(server.Services), 60))
 }

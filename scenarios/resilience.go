@@ -41,7 +41,7 @@ type ResilienceResult struct {
 	Ranking  FailureRanking   `json:"ranking"`
 
 	SmallestReserve *ReserveFigures `json:"smallest_reserve"`
-	NoReserve       string          `json:"no_reserve,omitempty"` // why SmallestReserve is nil
+	NoReserve       string          `json:"no_reserve"` // why SmallestReserve is nil
 
 	Problems []string `json:"problems"` // each broken limit, and any stall
 }
@@ -63,7 +63,7 @@ type ServiceFailure struct {
 
 	OutputSlowdown *float64      `json:"output_slowdown"`
 	Slowest        *SlowedServer `json:"slowest_server"` // nil if no shared server was measured
-	WithinLimit    bool          `json:"within_limit"`
+	Held           bool          `json:"held"`           // no shared server passed the limit on slowdown
 }
 
 // SlowedServer is the shared server that a recovery slowed most.
@@ -85,7 +85,7 @@ type FailureRanking struct {
 // while with one data set less some failure does.
 type ReserveFigures struct {
 	Reserve   int    `json:"reserve"`
-	NeededFor string `json:"needed_for,omitempty"` // a service whose failure halts the output with one less
+	NeededFor string `json:"needed_for"` // a service whose failure halts the output with one less
 	// Confirmed is how many services were failed under this reserve: all, or those that came nearest to a halt.
 	Confirmed int `json:"confirmed"`
 
@@ -162,12 +162,12 @@ func (d *drill) held(failures []ServiceFailure) *bool {
 	if d.config.Placement == nil {
 		return nil
 	}
-	return new(!slices.ContainsFunc(failures, func(f ServiceFailure) bool { return !f.WithinLimit }))
+	return new(!slices.ContainsFunc(failures, func(f ServiceFailure) bool { return !f.Held }))
 }
 
 func (d *drill) brokenLimit(failures []ServiceFailure) []string {
 	const mostShown = 5
-	broken := slices.DeleteFunc(slices.Clone(failures), func(f ServiceFailure) bool { return f.WithinLimit })
+	broken := slices.DeleteFunc(slices.Clone(failures), func(f ServiceFailure) bool { return f.Held })
 	slices.SortStableFunc(broken, func(a, b ServiceFailure) int { return cmp.Compare(b.slowdown(), a.slowdown()) })
 	var problems []string
 	for _, f := range broken[:min(len(broken), mostShown)] {

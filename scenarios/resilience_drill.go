@@ -204,7 +204,7 @@ func (d *drill) fail(ctx context.Context, service int, t trial) (ServiceFailure,
 func (d *drill) figures(r *sim.Result, end float64) ServiceFailure {
 	measured := r.Failures[0]
 	f := ServiceFailure{Service: measured.Service, At: measured.At, DataSets: r.DataSets, Replayed: measured.Replayed,
-		Halt: measured.Halt, OutputSlowdown: r.Slowdown.Output, WithinLimit: true}
+		Halt: measured.Halt, OutputSlowdown: r.Slowdown.Output, Held: true}
 	if measured.RecoveryTime == nil {
 		return f
 	}
@@ -220,7 +220,7 @@ func (d *drill) figures(r *sim.Result, end float64) ServiceFailure {
 		}
 	}
 	oneDataSet := d.pace / *measured.RecoveryTime
-	f.WithinLimit = f.slowdown() <= d.maxSlowdown+oneDataSet+model.Tolerance
+	f.Held = f.slowdown() <= d.maxSlowdown+oneDataSet+model.Tolerance
 	return f
 }
 

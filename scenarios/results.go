@@ -87,21 +87,17 @@ type AllocationFigures struct {
 	Utilisation      float64 `json:"utilisation"` // the slides': 1 − mean recovery cost
 	WorstSlowdown    float64 `json:"worst_slowdown"`
 
-	Servers  []ServerFigures `json:"servers"`
-	Problems []string        `json:"problems"` // each broken limit; none means that the placement fits
+	Servers  []SharedServer `json:"servers"`
+	Problems []string       `json:"problems"` // each broken limit; none means that the placement fits
 
 	// Placement is the same servers by number; nil in figures read back from JSON.
 	Placement model.Placement `json:"-"`
 }
 
-// ServerFigures are the analytic figures of one shared server, as shares of its capacity.
-type ServerFigures struct {
-	Services     []string `json:"services"`
-	Load         float64  `json:"load"`
-	RecoveryCost float64  `json:"recovery_cost"`
-	Slowdown     float64  `json:"slowdown"`
-	Downlink     float64  `json:"downlink_load"`
-	Uplink       float64  `json:"uplink_load"`
+// SharedServer is one server of a placement, with its analytic figures.
+type SharedServer struct {
+	Services []string `json:"services"`
+	faults.ServerFigures
 }
 
 // AllocationResult is the result of the allocate command.

@@ -7,8 +7,9 @@ import (
 	"github.com/streamsim/streamsim/sim"
 )
 
-// Scenario is a checked scenario file with its settings applied. To change one,
-// use [Scenario.With], which checks it again.
+// Scenario is a checked scenario file with its settings applied. Its jobs read its
+// fields, which a caller may change. [Scenario.With], [Scenario.YAML] and a sweep go
+// by the file and its settings instead, and do not see such changes.
 type Scenario struct {
 	File string // as the user named it
 	Name string // its name key, or else the file's base name
