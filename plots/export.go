@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/streamsim/streamsim/faults"
@@ -16,14 +14,6 @@ import (
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/scenarios"
 )
-
-// raw writes a number for a program to read: in base units, with every digit.
-func raw(x float64) string {
-	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
-		return strconv.FormatFloat(x, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
-}
 
 // OperationsCSV writes a plan's operation list, a row for each operation of data set 0.
 func OperationsCSV(w io.Writer, r *scenarios.PlanResult) error {
@@ -41,7 +31,7 @@ func OperationsCSV(w io.Writer, r *scenarios.PlanResult) error {
 		case o.To == "":
 			kind = "output"
 		}
-		rows = append(rows, []string{kind, text.Cell(o.Service), text.Cell(o.From), text.Cell(o.To), raw(o.Begin), raw(o.End), raw(r.Period)})
+		rows = append(rows, []string{kind, text.Cell(o.Service), text.Cell(o.From), text.Cell(o.To), units.Raw(o.Begin), units.Raw(o.End), units.Raw(r.Period)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -75,11 +65,11 @@ func DOT(w io.Writer, s *scenarios.Scenario, r *scenarios.PlanResult) error {
 		if v == bottleneck {
 			marks += `, style=filled, color="#D55E00", fillcolor="#F7DFCC"`
 		}
-		line("  ", dotID(g.Name(v)), fmt.Sprintf(` [label="%s\n%s", size="%s"%s];`, dotLabel(g.Name(v)), style.Time(op.Time), raw(op.Size), marks))
+		line("  ", dotID(g.Name(v)), fmt.Sprintf(` [label="%s\n%s", size="%s"%s];`, dotLabel(g.Name(v)), style.Time(op.Time), units.Raw(op.Size), marks))
 	}
 	for _, op := range g.Ops()[g.Len():] {
 		if op.From != model.Outside && op.To != model.Outside {
-			line("  ", dotID(g.Name(op.From)), " -> ", dotID(g.Name(op.To)), fmt.Sprintf(` [label="%s", size="%s"];`, style.Size(op.Size), raw(op.Size)))
+			line("  ", dotID(g.Name(op.From)), " -> ", dotID(g.Name(op.To)), fmt.Sprintf(` [label="%s", size="%s"];`, style.Size(op.Size), units.Raw(op.Size)))
 		}
 	}
 	line("}")

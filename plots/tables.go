@@ -53,12 +53,6 @@ func fill[Item any](t *page.Table, items []Item, weightiest string, weight func(
 
 func figuresTable(r *scenarios.RunResult, style units.Style) page.Table {
 	a, s, none := r.Analytic, r.Simulated, units.None
-	rate := func(period float64) string {
-		if period == 0 {
-			return none
-		}
-		return style.Rate(1 / period)
-	}
 	latency := func(x float64) string {
 		if s.DataSets == 0 {
 			return none
@@ -67,7 +61,7 @@ func figuresTable(r *scenarios.RunResult, style units.Style) page.Table {
 	}
 	return page.Table{Title: "Figures", Columns: columns(1, "Figure", "Bound", "Analytic", "Simulated"), Rows: [][]string{
 		{"Period", style.ExactTime(a.PeriodBound), style.ExactTime(a.Period), units.Optional(s.Period, style.Time)},
-		{"Throughput", rate(a.PeriodBound), rate(a.Period), units.Optional(s.Throughput, style.Rate)},
+		{"Throughput", style.RateOf(a.PeriodBound), style.RateOf(a.Period), units.Optional(s.Throughput, style.Rate)},
 		{"Mean latency", units.Optional(a.LatencyBound, style.ExactTime), units.Optional(a.Latency, style.ExactTime), latency(s.Latency.Mean)},
 		{"Median latency", "", "", latency(s.Latency.P50)},
 		{"99th percentile", "", "", latency(s.Latency.P99)},
@@ -116,14 +110,8 @@ func failuresTable(s *sim.Result, style units.Style) page.Table {
 		Note: fmt.Sprintf("Slowdown of the output during recoveries: %s. Of the whole run: %s.",
 			units.Optional(s.Slowdown.Output, units.Percent), units.Optional(s.Slowdown.Makespan, units.Percent)),
 	}
-	orNever := func(time *float64) string {
-		if time == nil {
-			return "never"
-		}
-		return style.Time(*time)
-	}
 	fill(&t, s.Failures, "longest halts", func(f sim.FailureFigures) float64 { return f.Halt }, func(_ int, f sim.FailureFigures) []string {
-		return []string{f.Service, style.Time(f.At), strconv.Itoa(f.Replayed), orNever(f.RecoveryTime), style.Time(f.Halt), orNever(f.CatchUpTime)}
+		return []string{f.Service, style.Time(f.At), strconv.Itoa(f.Replayed), style.TimeOrNever(f.RecoveryTime), style.Time(f.Halt), style.TimeOrNever(f.CatchUpTime)}
 	})
 	return t
 }

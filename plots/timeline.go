@@ -121,9 +121,9 @@ func timelineCSV(w io.Writer, r *sim.Result) error {
 	for i, s := range list {
 		latency := ""
 		if s.deliveries > 0 {
-			latency = raw(s.maxLatency)
+			latency = units.Raw(s.maxLatency)
 		}
-		rows = append(rows, []string{raw(s.begin), raw(s.end), strconv.Itoa(s.deliveries), raw(s.throughput()), latency, strconv.Itoa(failures[i])})
+		rows = append(rows, []string{units.Raw(s.begin), units.Raw(s.end), strconv.Itoa(s.deliveries), units.Raw(s.throughput()), latency, strconv.Itoa(failures[i])})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -34,6 +34,12 @@ func TestARunsFolder(t *testing.T) {
 	files := filesIn(dir)
 	hasFigures(t, files, "throughput", "period", "latency", "latency-over-time", "recovery", "servers", "gantt", "gantt-failure", "graph")
 
+	t.Run("its kind lists every file", func(t *testing.T) {
+		want := slices.Sorted(slices.Values(append(runKind.outputs(), runKind.drawingFile())))
+		if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) {
+			t.Errorf("the folder holds %v, want %v", got, want)
+		}
+	})
 	t.Run("the timeline adds up to the run", func(t *testing.T) {
 		var byCount, byRate, failures float64
 		for _, row := range rowsOf(files["timeline.csv"])[1:] {

@@ -99,7 +99,7 @@ func (s *Scenario) ownPlan() (*PlanFigures, error) {
 	r := &scheduler.Result{
 		Plan: plan, Objective: cmp.Or(s.Planning.Objective, scheduler.Period), LatencyBound: g.LatencyBound(),
 		WithinLimits: within(plan.Period, s.Planning.MaxPeriod) && within(plan.Latency(), s.Planning.MaxLatency),
-		PeriodExact:  shortFraction(plan.Period), Binding: "the list is your own; --set operations=null --set plan.claimed_period=null searches for one",
+		PeriodExact:  shortFraction(plan.Period), Binding: "the list was given, not searched for",
 	}
 	r.PeriodBound, _ = g.PeriodBound()
 	r.Optimal = len(problems) == 0 && r.WithinLimits && r.Gap() <= model.Tolerance

@@ -37,11 +37,11 @@ func checkRequest(g *model.Graph, o Options) error {
 }
 
 func (o Options) check() error {
-	if o.Objective != "" && o.Objective != Period && o.Objective != Latency {
-		return errors.New(text.Unknown("objective", string(o.Objective), []string{string(Period), string(Latency)}))
-	}
-	if o.Shape != "" && o.Shape != AnyShape && o.Shape != Forest && o.Shape != Chain {
-		return errors.New(text.Unknown("shape", string(o.Shape), []string{string(AnyShape), string(Forest), string(Chain)}))
+	if err := cmp.Or(
+		text.OneOf("objective", cmp.Or(o.Objective, Period), Period, Latency),
+		text.OneOf("shape", cmp.Or(o.Shape, AnyShape), AnyShape, Forest, Chain),
+	); err != nil {
+		return err
 	}
 	for _, f := range bothFigures {
 		if limit := o.limit(f); !(limit > 0) {

@@ -35,19 +35,19 @@ func drawRun(p *page, r *scenarios.RunResult) {
 
 func drawSideBySide(p *page, r *scenarios.RunResult, style units.Style) {
 	analytic, measured := r.Analytic, r.Simulated
-	rate := func(period float64) string {
-		if period == 0 {
+	latency := func(x float64) string {
+		if measured.DataSets == 0 {
 			return units.None
 		}
-		return style.Rate(1 / period)
+		return style.ExactTime(x)
 	}
 	rows := [][]string{
 		{"period", style.ExactTime(analytic.PeriodBound), style.ExactTime(analytic.Period), units.Optional(measured.Period, style.ExactTime)},
-		{"throughput", rate(analytic.PeriodBound), rate(analytic.Period), units.Optional(measured.Throughput, style.Rate)},
-		{"latency, mean", units.Optional(analytic.LatencyBound, style.ExactTime), units.Optional(analytic.Latency, style.ExactTime), style.ExactTime(measured.Latency.Mean)},
-		{"latency, median", "", "", style.ExactTime(measured.Latency.P50)},
-		{"latency, 99%", "", "", style.ExactTime(measured.Latency.P99)},
-		{"latency, greatest", "", "", style.ExactTime(measured.Latency.Max)},
+		{"throughput", style.RateOf(analytic.PeriodBound), style.RateOf(analytic.Period), units.Optional(measured.Throughput, style.Rate)},
+		{"latency, mean", units.Optional(analytic.LatencyBound, style.ExactTime), units.Optional(analytic.Latency, style.ExactTime), latency(measured.Latency.Mean)},
+		{"latency, median", "", "", latency(measured.Latency.P50)},
+		{"latency, 99%", "", "", latency(measured.Latency.P99)},
+		{"latency, greatest", "", "", latency(measured.Latency.Max)},
 		{"makespan", "", "", style.Time(measured.Makespan)},
 	}
 	p.rows([]string{"<figure", "bound", "analytic", "simulated"}, rows)
@@ -69,16 +69,10 @@ func drawServerUse(p *page, servers []sim.ServerUse) {
 }
 
 func drawFailures(p *page, measured *sim.Result, style units.Style) {
-	orNever := func(time *float64) string {
-		if time == nil {
-			return "never"
-		}
-		return style.Time(*time)
-	}
 	failures := measured.Failures
 	p.table([]string{"<failure of", "at", "replayed", "recovery", "halt", "catch-up"}, len(failures), func(i int) []string {
 		f := failures[i]
-		return []string{f.Service, style.Time(f.At), strconv.Itoa(f.Replayed), orNever(f.RecoveryTime), style.Time(f.Halt), orNever(f.CatchUpTime)}
+		return []string{f.Service, style.Time(f.At), strconv.Itoa(f.Replayed), style.TimeOrNever(f.RecoveryTime), style.Time(f.Halt), style.TimeOrNever(f.CatchUpTime)}
 	})
 	slowdown := measured.Slowdown
 	summary := fmt.Sprintf("Slowdown: output %s during recoveries, makespan %s",

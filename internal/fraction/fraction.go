@@ -31,6 +31,14 @@ func Short(x float64) (Fraction, bool) {
 	}
 }
 
+// GCD gives the greatest common divisor of two numbers above 0.
+func GCD(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
 // Float gives the nearest floating-point number.
 func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
 

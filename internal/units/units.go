@@ -73,6 +73,22 @@ func (s Style) Rate(x float64) string {
 	return Number(x)
 }
 
+// RateOf gives the rate that goes with a period; a period of 0 has none.
+func (s Style) RateOf(period float64) string {
+	if period == 0 {
+		return None
+	}
+	return s.Rate(1 / period)
+}
+
+// TimeOrNever is Time for the wait for something that may not happen.
+func (s Style) TimeOrNever(x *float64) string {
+	if x == nil {
+		return "never"
+	}
+	return s.Time(*x)
+}
+
 // Size gives "4 MB", or "4000000".
 func (s Style) Size(x float64) string { return s.SizeUnit(x).format(x) }
 
@@ -113,4 +129,18 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Raw writes a number for a program to read: every digit, and an exponent only where JSON has one.
+func Raw(x float64) string {
+	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
+		return strconv.FormatFloat(x, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+// Round keeps so many significant digits of x.
+func Round(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // it was just written
+	return x
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/model"
 )
 
@@ -207,7 +207,4 @@ func (t *topology) placeholderRule(f figure) string {
 func powerOfTenBelow(x float64) float64 { return math.Pow10(int(math.Floor(math.Log10(x) + 1e-9))) }
 
 // rounded keeps seven digits of a derived number, far more than a measurement has.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', 6, 64), 64)
-	return x
-}
+func rounded(x float64) float64 { return units.Round(x, 7) }

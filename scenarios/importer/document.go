@@ -132,12 +132,12 @@ func sizeText(x float64) string { return scaledText(x, 0, "B", "kB", "MB", "GB",
 
 // scaledText picks among units that rise by thousands from 10^power. It moves the
 // decimal point in the text, as a division would add digits.
-func scaledText(x float64, power int, units ...string) string {
+func scaledText(x float64, power int, names ...string) string {
 	digits, written, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, 64), "e")
 	exponent, _ := strconv.Atoi(written)
-	step := min(max((exponent-power)/3, 0), len(units)-1)
+	step := min(max((exponent-power)/3, 0), len(names)-1)
 	x, _ = strconv.ParseFloat(digits+"e"+strconv.Itoa(exponent-power-3*step), 64)
-	return plainText(x) + units[step]
+	return plainText(x) + names[step]
 }
 
 // countText gives four digits, for comments and warnings.

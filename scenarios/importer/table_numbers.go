@@ -93,7 +93,7 @@ func (t *topology) readNumbers(tab *table, mark byte) {
 			t.units = seconds
 		}
 	}
-	if base, known := map[units]string{seconds: "seconds", flops: "flops"}[t.units]; known {
+	if base, known := map[unitSystem]string{seconds: "seconds", flops: "flops"}[t.units]; known {
 		t.warnOf(plain, `columns without a unit are read as %s and bytes (a heading may give one, as in "cost (ms)"): %s`, base)
 	}
 }

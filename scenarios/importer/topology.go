@@ -46,14 +46,14 @@ var figures = [figureCount]struct {
 	recordRate:   {"rate", quantity.Rate},
 }
 
-// units says what a topology's numbers count.
-type units int
+// unitSystem says what a topology's numbers count.
+type unitSystem int
 
 const (
-	openUnits units = iota // nothing yet; a table may settle it
-	seconds                // and bytes
-	flops                  // and bytes
-	weights                // work and transfers are both times, in no stated unit
+	openUnits unitSystem = iota // nothing yet; a table may settle it
+	seconds                     // and bytes
+	flops                       // and bytes
+	weights                     // work and transfers are both times, in no stated unit
 )
 
 // topology is what every format is read into. It keeps the first fault, so a
@@ -69,7 +69,7 @@ type topology struct {
 	byEnds   map[[2]*service]*edge
 	order    []*service // topological
 
-	units     units
+	units     unitSystem
 	stream    bool // numbers count for each record, and the rates of merging streams add up
 	edgesOpen bool // the source does not say which edges there are
 	settings

@@ -14,6 +14,7 @@ import (
 
 	"github.com/streamsim/streamsim/internal/atomicfile"
 	"github.com/streamsim/streamsim/internal/text"
+	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/scenarios/sweep/internal/journal"
 )
 
@@ -158,13 +159,10 @@ func (g grid) cells(place []int) []string {
 	return cells
 }
 
-// numberCell writes every digit, and an exponent only where JSON would.
+// numberCell leaves a figure that does not exist empty.
 func numberCell(x float64) string {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
+	if math.IsNaN(x) {
 		return ""
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.FormatFloat(x, 'e', -1, 64)
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return units.Raw(x)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/model"
 )
 
@@ -105,8 +106,4 @@ func connect(services []model.Service, edges []edge, traffic float64) model.Work
 }
 
 // rounded keeps four significant digits, so that a generated file is readable.
-func rounded(x float64) float64 {
-	var digits [24]byte
-	short, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], x, 'e', 3, 64)), 64) // it was just written
-	return short
-}
+func rounded(x float64) float64 { return units.Round(x, 4) }

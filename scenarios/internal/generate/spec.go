@@ -3,7 +3,6 @@ package generate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/streamsim/streamsim/internal/limits"
 	"github.com/streamsim/streamsim/internal/text"
@@ -105,12 +104,8 @@ func (s Spec) check() error {
 }
 
 func checkChoice[T ~string](key, kind string, value T, choices []T) error {
-	if slices.Contains(choices, value) {
-		return nil
+	if err := text.OneOf(kind, value, choices...); err != nil {
+		return &SpecError{key, err.Error()}
 	}
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	return &SpecError{key, text.Unknown(kind, string(value), names)}
+	return nil
 }

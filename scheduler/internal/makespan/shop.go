@@ -59,15 +59,12 @@ func commonDenominator(ops []model.Op) (float64, bool) {
 		if !short {
 			return 1, false
 		}
-		a, b := scale, f.Den
-		for b != 0 {
-			a, b = b, a%b
-		}
+		missing := f.Den / fraction.GCD(scale, f.Den)
 		total += o.Time
-		if float64(scale/a)*float64(f.Den)*max(total, 1) > mostTicks {
+		if float64(scale)*float64(missing)*max(total, 1) > mostTicks {
 			return 1, false
 		}
-		scale = scale / a * f.Den
+		scale *= missing
 	}
 	return float64(scale), true
 }
