@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/streamsim/streamsim/scheduler/internal/minheap"
 )
 
 // Bounds gives figures that no graph of the shape can beat. They are exact for
@@ -28,13 +30,13 @@ func (p *Problem) Bounds(shape Shape) Figures {
 // topological order, and send only once. Sizes then only fall, so the best order
 // takes the lightest service that the precedence allows.
 func (p *Problem) periodBound(shape Shape) float64 {
-	var ready queue
+	var ready minheap.Heap[int]
 	release := func(s int) {
 		receive := p.transfer
 		if shape <= Forest { // a join receives the sum of sizes whose product it works on
 			receive *= p.forced[s]
 		}
-		ready.push(p.cycle(receive, p.forced[s]*p.work[s], p.forced[s]*(p.selectivity[s]*p.transfer)), s)
+		ready.Push(p.cycle(receive, p.forced[s]*p.work[s], p.forced[s]*(p.selectivity[s]*p.transfer)), s)
 	}
 	waiting := make([]int, p.len())
 	for s := range waiting {
@@ -44,8 +46,8 @@ func (p *Problem) periodBound(shape Shape) float64 {
 	}
 	bound, input := 0.0, 1.0
 	for len(ready) > 0 {
-		bound = max(bound, input*ready[0].key)
-		s := ready.pop()
+		bound = max(bound, input*ready[0].Key)
+		s := ready.Pop()
 		input *= min(1, p.selectivity[s])
 		for _, next := range p.after[s] {
 			if waiting[next]--; waiting[next] == 0 {

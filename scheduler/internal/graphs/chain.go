@@ -1,6 +1,10 @@
 package graphs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/streamsim/streamsim/scheduler/internal/minheap"
+)
 
 // periodOrder is the chain of least period when there is no precedence: filters
 // by rising load, then the rest by rising selectivity over load.
@@ -100,30 +104,30 @@ func (p *Problem) sequence(preferred []int, period float64) []int {
 	const mostPostponements = 3 // keeps the time at O(n log n) however the size swings
 	n := p.len()
 	rank, waiting, postponed := make([]float64, n), make([]int, n), make([]int, n)
-	var heavy, light queue
+	var heavy, light minheap.Heap[int]
 	for i, s := range preferred {
 		rank[s], waiting[s] = float64(i), len(p.before[s])
 		if waiting[s] == 0 {
-			heavy.push(p.load(s, 1), s)
+			heavy.Push(p.load(s, 1), s)
 		}
 	}
 	order, input := make([]int, 0, n), unit
 	for len(order) < n {
 		fits := func(s int) bool { return !Below(period, input.float()*p.load(s, 1)) }
-		for len(heavy) > 0 && (len(light) == 0 || fits(heavy[0].service)) {
-			s := heavy.pop()
-			light.push(rank[s], s)
+		for len(heavy) > 0 && (len(light) == 0 || fits(heavy[0].Item)) {
+			s := heavy.Pop()
+			light.Push(rank[s], s)
 		}
-		s := light.pop()
+		s := light.Pop()
 		if !fits(s) && len(light) > 0 && postponed[s] < mostPostponements {
 			postponed[s]++
-			heavy.push(p.load(s, 1), s)
+			heavy.Push(p.load(s, 1), s)
 			continue
 		}
 		order, input = append(order, s), input.times(sizeOf(p.selectivity[s]))
 		for _, next := range p.after[s] {
 			if waiting[next]--; waiting[next] == 0 {
-				heavy.push(p.load(next, 1), next)
+				heavy.Push(p.load(next, 1), next)
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package graphs
 import (
 	"math"
 	"slices"
+
+	"github.com/streamsim/streamsim/scheduler/internal/minheap"
 )
 
 // outlet is a service that can feed others, or the outside.
@@ -17,8 +19,8 @@ type planter struct {
 	*Problem
 	*sketch
 	limit   Figures
-	outlets []outlet // the last is the outside
-	open    queue    // the roomiest first
+	outlets []outlet          // the last is the outside
+	open    minheap.Heap[int] // the roomiest first
 	placed  []bool
 	edges   []Edge
 	tried   []int
@@ -62,20 +64,20 @@ func (f *planter) plant(branches, relays int) bool {
 
 // branch gives each filter to the branch that has filtered least and can take it.
 func (f *planter) branch(tip, branches int) {
-	var ends queue
+	var ends minheap.Heap[int]
 	for range branches {
-		ends.push(math.Inf(-1), tip)
+		ends.Push(math.Inf(-1), tip)
 	}
 	for _, i := range f.filtering {
 		b := f.blocks[i]
-		for len(ends) > 0 && !f.fits(b, ends[0].service) {
-			ends.pop()
+		for len(ends) > 0 && !f.fits(b, ends[0].Item) {
+			ends.Pop()
 		}
 		if len(ends) == 0 {
 			return
 		}
-		f.hang(b, ends.pop())
-		ends.push(-f.outlets[b.root].output, b.root)
+		f.hang(b, ends.Pop())
+		ends.Push(-f.outlets[b.root].output, b.root)
 	}
 }
 
@@ -91,7 +93,7 @@ func (f *planter) place(b block, tip int) bool {
 	}
 	const mostTried = 8
 	for f.tried = f.tried[:0]; chosen < 0 && len(f.open) > 0 && len(f.tried) < mostTried; {
-		s := f.open.pop()
+		s := f.open.Pop()
 		if f.tried = append(f.tried, s); f.fits(b, s) {
 			chosen = s
 		}
@@ -147,7 +149,7 @@ func (f *planter) reopen(s int) {
 	if !math.IsInf(f.limit.Latency, 1) {
 		slack = max(f.limit.Latency-o.free, math.SmallestNonzeroFloat64)
 	}
-	f.open.push(-slack/o.output, s)
+	f.open.Push(-slack/o.output, s)
 }
 
 // buildOnTrunks tries trunks of many lengths, each with many numbers of branches and relays.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler/internal/minheap"
 )
 
 // lookAhead is how many waiting transfers a port chooses among. The limit keeps
@@ -25,7 +26,7 @@ type dispatcher struct {
 	missing  []int32 // transfers that each service still waits for
 	begun    []bool
 	end      []float64
-	running  heap
+	running  minheap.Heap[int32]
 	touched  []int32
 	offers   []offer
 	sequence []int32
@@ -80,15 +81,15 @@ func (d *dispatcher) run() float64 {
 		}
 	}
 	for {
-		for len(d.running) > 0 && d.running[0].key <= d.now {
-			d.finish(d.running.pop().item)
+		for len(d.running) > 0 && d.running[0].Key <= d.now {
+			d.finish(d.running.Pop())
 		}
 		d.serveTouchedPorts()
 		if len(d.running) == 0 {
 			d.steps += 8 * int64(len(d.tasks))
 			return d.now
 		}
-		d.now = d.running[0].key
+		d.now = d.running[0].Key
 	}
 }
 
@@ -144,7 +145,7 @@ func (d *dispatcher) begin(op int32) {
 		in.freeAt, in.load = end, in.load-t.length
 	}
 	d.begun[op], d.end[op], d.sequence = true, end, append(d.sequence, op)
-	d.running.push(end, op)
+	d.running.Push(end, op)
 }
 
 func (d *dispatcher) serveTouchedPorts() {

@@ -82,6 +82,10 @@ func (w *windowSearch) beginSweep() {
 		w.after.run(op)
 	}
 	clear(w.before.free)
+	type entry struct {
+		key  float64
+		item int32
+	}
 	blend, byTime := w.random.Float64(), make([]entry, len(w.sequence))
 	for i, op := range w.sequence {
 		byTime[i] = entry{float64(blend*w.before.run(op)) - float64((1-blend)*w.after.end[op]), int32(i)}
