@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/plots"
 	"github.com/streamsim/streamsim/scenarios"
@@ -84,7 +83,7 @@ func drawAllocation(p *page, r *scenarios.AllocationResult) {
 	p.table([]string{"server", "<services", "load", "recovery cost", "slowdown", "downlink", "uplink"}, len(r.Servers), func(c int) []string {
 		server := r.Servers[c]
 		return []string{
-			strconv.Itoa(c + 1), text.List(server.Services), units.Percent(server.Load), units.Percent(server.RecoveryCost),
+			strconv.Itoa(c + 1), namesCell(server.Services), units.Percent(server.Load), units.Percent(server.RecoveryCost),
 			units.Percent(server.Slowdown), units.Percent(server.Downlink), units.Percent(server.Uplink),
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
@@ -41,13 +42,15 @@ func (p *page) problems(problems []string) {
 	p.paragraph(lines...)
 }
 
-// mostRows keeps a table readable, and quick however large the graph.
-const mostRows = 40
+// These keep a table readable, and quick however large the graph.
+const (
+	mostRows   = 40
+	widestCell = 60
+)
 
 // table draws the first mostRows of count rows. A heading that begins with "<"
 // marks a column of text, set to the left; figures are set to the right.
 func (p *page) table(headings []string, count int, row func(i int) []string) {
-	const widestCell = 60
 	alignment, titles := make([]tw.Align, len(headings)), make([]string, len(headings))
 	for i, heading := range headings {
 		title, isText := strings.CutPrefix(heading, "<")
@@ -79,6 +82,22 @@ func (p *page) table(headings []string, count int, row func(i int) []string) {
 // rows draws a table whose rows are at hand.
 func (p *page) rows(headings []string, rows [][]string) {
 	p.table(headings, len(rows), func(i int) []string { return rows[i] })
+}
+
+// namesCell lists as many whole names as fit in a cell, and counts the rest.
+func namesCell(names []string) string {
+	cell := ""
+	for shown := range names {
+		longer := strings.Join(names[:shown+1], ", ")
+		if rest := len(names) - shown - 1; rest > 0 {
+			longer += fmt.Sprintf(" and %d more", rest)
+		}
+		if shown > 0 && utf8.RuneCountInString(longer) > widestCell {
+			break
+		}
+		cell = longer
+	}
+	return cell
 }
 
 func yesOrNo(yes bool) string {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/streamsim/streamsim/internal/text"
 	"github.com/streamsim/streamsim/internal/units"
 	"github.com/streamsim/streamsim/scenarios"
 	"github.com/streamsim/streamsim/sim"
@@ -60,7 +59,7 @@ func drawServerUse(p *page, servers []sim.ServerUse) {
 	}
 	p.table([]string{"<server of", "busy", "blocked", "starved", "processor", "downlink", "uplink"}, len(servers), func(i int) []string {
 		use := servers[i]
-		cells := []string{text.List(use.Services)}
+		cells := []string{namesCell(use.Services)}
 		for _, share := range []float64{use.Busy, use.Blocked, use.Starved, use.Processor, use.Downlink, use.Uplink} {
 			cells = append(cells, units.Percent(share))
 		}
@@ -105,7 +104,7 @@ func drawSlowedServers(p *page, measured *sim.Result, style units.Style) {
 	p.table([]string{"<failure of", "at", "<slows server", "analytic", "measured"}, len(found), func(i int) []string {
 		failure, c := measured.Failures[found[i].failure], found[i].server
 		return []string{
-			failure.Service, style.Time(failure.At), fmt.Sprintf("%d: %s", c+1, text.List(measured.Servers[c].Services)),
+			failure.Service, style.Time(failure.At), fmt.Sprintf("%d: %s", c+1, namesCell(measured.Servers[c].Services)),
 			units.Percent(failure.Servers[c].Analytic), units.Optional(failure.Servers[c].Measured, units.Percent),
 		}
 	})
