@@ -84,6 +84,9 @@ func readSavedPlan(saved io.Reader) (*tree.Node, error) {
 	if ofRun := doc.Get("plan"); ofRun.Get("operations").Stated() {
 		doc = ofRun
 	}
+	if doc.Get("services").Stated() {
+		return nil, errors.New("this is a scenario, not a saved plan; save one with plan --json")
+	}
 	for _, key := range []string{"edges", "operations"} {
 		if list := doc.Get(key); list == nil || list.Kind != tree.List {
 			return nil, fmt.Errorf("this is not a saved plan: it has no list of %s; save one with plan --json", key)

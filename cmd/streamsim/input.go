@@ -54,6 +54,9 @@ func (a *app) open(ctx context.Context, path string) (file io.ReadCloser, name s
 	if path == stdinPath {
 		return interruptible(ctx, a.stdin), stdinName, nil
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, "", fmt.Errorf("cannot read %s: it is a folder", path)
+	}
 	file, err = os.Open(path)
 	if cause, failed := errors.AsType[*fs.PathError](err); failed {
 		return nil, "", fmt.Errorf("cannot read %s: %w", path, cause.Err)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,9 @@ func (a *app) plotCommand() *cobra.Command {
 }
 
 func redraw(cmd *cobra.Command, dir string, view plots.SweepView) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; give a folder that --out has filled", dir)
+	}
 	folder, err := sweep.Open(dir)
 	if errors.Is(err, sweep.ErrNoSweep) {
 		if slices.ContainsFunc(viewFlags, cmd.Flags().Changed) {
