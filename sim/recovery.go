@@ -47,8 +47,8 @@ type recovery struct {
 	services []serviceState
 	checkpoints
 
-	process  *faults.Process
-	strike   faults.Strike // Services are those that have yet to fail
+	process  *strikeProcess
+	strike   strike // its services are those that have yet to fail
 	strikeAt ticks
 	failures int
 	delay    ticks
@@ -61,7 +61,7 @@ type recovery struct {
 func (e *engine) enableRecovery(failures []faults.Failure) error {
 	r := &recovery{engine: e, services: make([]serviceState, e.Graph.Len()), delay: e.clock.down(e.Recovery.RestartDelay)}
 	var err error
-	if r.process, err = faults.NewProcess(e.Graph, e.Placement, failures, e.Seed); err != nil {
+	if r.process, err = newStrikeProcess(e.Graph, e.Placement, failures, e.Seed); err != nil {
 		return err
 	}
 	if err := r.planCheckpoints(); err != nil {
@@ -75,8 +75,8 @@ func (e *engine) enableRecovery(failures []faults.Failure) error {
 
 func (r *recovery) drawStrike() {
 	var exists bool
-	if r.strike, exists = r.process.Next(); exists {
-		r.strikeAt = r.clock.up(r.strike.At)
+	if r.strike, exists = r.process.next(); exists {
+		r.strikeAt = r.clock.up(r.strike.at)
 	} else {
 		r.strikeAt = never
 	}
@@ -107,8 +107,8 @@ func (r *recovery) ring() {
 	case r.roundAt <= r.now:
 		r.beginRound()
 	case r.strikeAt <= r.now:
-		r.fail(r.strike.Services[0])
-		if r.strike.Services = r.strike.Services[1:]; len(r.strike.Services) == 0 {
+		r.fail(r.strike.services[0])
+		if r.strike.services = r.strike.services[1:]; len(r.strike.services) == 0 {
 			r.drawStrike()
 		}
 	default:
@@ -136,13 +136,13 @@ func (r *recovery) fail(v int) {
 	state.restartAt = r.now + min(r.delay, longestSpan)
 	r.restarts = append(r.restarts, restart{v, state.restartAt})
 	if r.impact != nil {
-		r.impact.failed(v, r.strike.Failure, r.tasks[v].next-state.saved)
+		r.impact.failed(v, r.strike.failure, r.tasks[v].next-state.saved)
 	}
 }
 
 func (r *recovery) countFailure(v int) error {
 	state := &r.services[v]
-	if r.stations[v].recovering && r.Failures[r.strike.Failure].MTBF > 0 {
+	if r.stations[v].recovering && r.Failures[r.strike.failure].MTBF > 0 {
 		state.restarts++
 	}
 	const advice = "raise the mtbf, shorten the checkpoint interval or simulate fewer data sets"

@@ -1,4 +1,4 @@
-package faults
+package sim
 
 import (
 	"cmp"
@@ -7,20 +7,21 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/streamsim/streamsim/faults"
 	"github.com/streamsim/streamsim/model"
 )
 
-// Strike is one moment at which services fail.
-type Strike struct {
-	At       float64
-	Services []int
-	Failure  int // index of the [Failure] behind it
+// strike is one moment at which services fail.
+type strike struct {
+	at       float64
+	services []int
+	failure  int // index of the [faults.Failure] behind it
 }
 
-// Process draws the strikes of a list of failures in order of time, and equal
+// strikeProcess draws the strikes of a list of failures in order of time, and equal
 // times in the list's order. It draws each as it is asked for, so a random stream
 // needs no end. Every failure has random numbers of its own.
-type Process struct {
+type strikeProcess struct {
 	services  int
 	placement model.Placement
 	hosts     []int
@@ -28,15 +29,15 @@ type Process struct {
 }
 
 type pendingStrike struct {
-	Failure // At is its next time
-	index   int
-	random  *rand.Rand
-	named   []int
+	faults.Failure // At is its next time
+	index          int
+	random         *rand.Rand
+	named          []int
 }
 
-// NewProcess checks the failures against the graph. A nil placement means one service to a server.
-func NewProcess(g *model.Graph, placement model.Placement, failures []Failure, seed uint64) (*Process, error) {
-	p := &Process{services: g.Len(), placement: placement}
+// newStrikeProcess checks the failures against the graph. A nil placement means one service to a server.
+func newStrikeProcess(g *model.Graph, placement model.Placement, failures []faults.Failure, seed uint64) (*strikeProcess, error) {
+	p := &strikeProcess{services: g.Len(), placement: placement}
 	var err error
 	if placement != nil {
 		if p.hosts, err = placement.Hosts(g); err != nil {
@@ -64,18 +65,18 @@ func NewProcess(g *model.Graph, placement model.Placement, failures []Failure, s
 
 func (s *pendingStrike) gap() float64 { return float64(s.MTBF * s.random.ExpFloat64()) }
 
-// Next gives the next strike, or false after the last. Callers must not modify its Services.
-func (p *Process) Next() (Strike, bool) {
+// next gives the next strike, or false after the last. Callers must not modify its services.
+func (p *strikeProcess) next() (strike, bool) {
 	if len(p.pending) == 0 {
-		return Strike{}, false
+		return strike{}, false
 	}
 	first := p.pending[0]
-	strike := Strike{At: first.At, Services: first.named, Failure: first.index}
+	s := strike{at: first.At, services: first.named, failure: first.index}
 	if first.Service == "" {
-		strike.Services = []int{first.random.IntN(p.services)}
+		s.services = []int{first.random.IntN(p.services)}
 	}
 	if first.Server && p.placement != nil {
-		strike.Services = p.onServersOf(strike.Services)
+		s.services = p.onServersOf(s.services)
 	}
 	if first.MTBF > 0 {
 		first.At += first.gap()
@@ -83,10 +84,10 @@ func (p *Process) Next() (Strike, bool) {
 	} else {
 		heap.Pop(&p.pending)
 	}
-	return strike, true
+	return s, true
 }
 
-func (p *Process) onServersOf(services []int) []int {
+func (p *strikeProcess) onServersOf(services []int) []int {
 	var all []int
 	seen := map[int]bool{}
 	for _, s := range services {

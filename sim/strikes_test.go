@@ -1,4 +1,4 @@
-package faults_test
+package sim
 
 import (
 	"math"
@@ -11,25 +11,25 @@ import (
 	"github.com/streamsim/streamsim/model"
 )
 
-func strikesOf(failures []faults.Failure, seed uint64, most int) ([]faults.Strike, error) {
+func strikesOf(failures []faults.Failure, seed uint64, most int) ([]strike, error) {
 	g, err := model.NewGraph(testgraph.FiveServices(), model.Platform{})
 	if err != nil {
 		return nil, err
 	}
-	process, err := faults.NewProcess(g, model.Placement{{0, 3}, {1, 2, 4}}, failures, seed)
+	process, err := newStrikeProcess(g, model.Placement{{0, 3}, {1, 2, 4}}, failures, seed)
 	if err != nil {
 		return nil, err
 	}
-	var strikes []faults.Strike
-	for strike, more := process.Next(); more && len(strikes) < most; strike, more = process.Next() {
-		strikes = append(strikes, strike)
+	var strikes []strike
+	for s, more := process.next(); more && len(strikes) < most; s, more = process.next() {
+		strikes = append(strikes, s)
 	}
 	return strikes, nil
 }
 
 func TestStrikesComeByTimeThenByTheList(t *testing.T) {
 	got, err := strikesOf([]faults.Failure{{Service: "C2", At: 9}, {Service: "C4", At: 3, Server: true}, {Service: "C1", At: 9}}, 1, 10)
-	want := []faults.Strike{{At: 3, Services: []int{0, 3}, Failure: 1}, {At: 9, Services: []int{1}}, {At: 9, Services: []int{0}, Failure: 2}}
+	want := []strike{{at: 3, services: []int{0, 3}, failure: 1}, {at: 9, services: []int{1}}, {at: 9, services: []int{0}, failure: 2}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v and %v, want %v", got, err, want)
 	}
@@ -42,11 +42,11 @@ func TestRandomStrikesArePoissonAndFair(t *testing.T) {
 	var hits [5]float64
 	var last, longGaps float64
 	for _, s := range strikes {
-		hits[s.Services[0]]++
-		if s.At-last > mtbf {
+		hits[s.services[0]]++
+		if s.at-last > mtbf {
 			longGaps++
 		}
-		last = s.At
+		last = s.at
 	}
 	for _, ratio := range []float64{last / count / mtbf, longGaps / count * math.E, hits[0] / count * 5, hits[4] / count * 5} {
 		if math.Abs(ratio-1) > 0.05 {
