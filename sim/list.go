@@ -78,7 +78,7 @@ func (s *setup) rank(slack float64) {
 			place(op, service)
 		}
 	}
-	slices.SortStableFunc(s.listed, func(a, b int) int { return cmp.Compare(s.ops[a].begin, s.ops[b].begin) })
+	sortOps(s.listed, func(op int) (int64, int64) { return s.ops[op].begin, 0 })
 	for rank, op := range s.listed {
 		s.ops[op].rank = int32(rank)
 	}

@@ -21,11 +21,24 @@ type order struct {
 	history   []int64 // how many of an operation's ends must be kept
 }
 
-// fixedOrder gives the order of the run, or nil if it has none that is worth following.
-func (s *setup) fixedOrder(buffer int64) *order {
+// windings says how to try a run's order: interleaved or one data set at a time. Without
+// turns either will do; the first is faster, and the second plainer to an observer.
+func (s *setup) windings() (interleaved []bool) {
+	switch {
+	case s.inOrder:
+	case len(s.turns) > 0:
+		return []bool{true}
+	case s.Observer == nil && s.lastBegin()-s.firstBegin() <= float64(s.count)*s.Plan.Period:
+		return []bool{true, false}
+	}
+	return []bool{false}
+}
+
+// newOrder gives the order of the run, or nil if it has none that is worth following.
+func (s *setup) newOrder(buffer int64, interleaved bool) *order {
 	n := len(s.ops)
 	o := &order{setup: s, buffer: buffer, sequence: slices.Clone(s.listed), position: make([]int, n), stage: make([]int64, n), history: make([]int64, n)}
-	if len(s.turns) > 0 && !s.inOrder && !o.interleave() {
+	if interleaved && !o.interleave() {
 		return nil
 	}
 	for position, op := range o.sequence {
@@ -74,12 +87,96 @@ func (o *order) interleave() bool {
 	for op := range o.ops {
 		o.stage[op] = o.ops[op].begin / period
 	}
-	slices.SortStableFunc(o.sequence, func(a, b int) int {
-		return cmp.Or(cmp.Compare(o.ops[a].begin%period, o.ops[b].begin%period), cmp.Compare(o.stage[b], o.stage[a]))
-	})
 	const idleRounds, mostStages = 16, 1 << 20
-	o.lastStage = slices.Max(o.stage)
-	return o.lastStage <= min(idleRounds*(o.count+1), mostStages)
+	if o.lastStage = slices.Max(o.stage); o.lastStage > min(idleRounds*(o.count+1), mostStages) {
+		return false
+	}
+	sortOps(o.sequence, func(op int) (int64, int64) { return o.ops[op].begin % period, o.lastStage - o.stage[op] })
+	return true
+}
+
+// sortOps is a stable sort by two keys, which it asks for only once.
+func sortOps(ops []int, keys func(op int) (major, minor int64)) {
+	type keyed struct {
+		major, minor int64
+		position, op int32
+	}
+	all := make([]keyed, len(ops))
+	for i, op := range ops {
+		major, minor := keys(op)
+		all[i] = keyed{major, minor, int32(i), int32(op)}
+	}
+	slices.SortFunc(all, func(a, b keyed) int {
+		if a.major != b.major {
+			return cmp.Compare(a.major, b.major)
+		}
+		return cmp.Or(cmp.Compare(a.minor, b.minor), cmp.Compare(a.position, b.position))
+	})
+	for i := range all {
+		ops[i] = int(all[i].op)
+	}
+}
+
+// awaited gives the operations whose data op needs, and those that make room for it.
+func (o *order) awaited(op int) (data, room []int) {
+	ends := o.Graph.Ops()[op]
+	if !ends.IsTransfer() {
+		data, room = o.Graph.In(op), o.Graph.Out(op)
+	} else {
+		if ends.From != model.Outside {
+			data = []int{ends.From}
+		}
+		if ends.To != model.Outside {
+			room = []int{ends.To}
+		}
+	}
+	if !o.buffersBind() {
+		return data, nil
+	}
+	return data, room
+}
+
+// inLevels gives another sequence with the same times: level after level of
+// operations that do not wait for each other, alike ones together and along the
+// graph. A processor can then overlap them, and predict their branches and addresses.
+func (o *order) inLevels() []int {
+	level, shape := make([]int64, len(o.ops)), make([]int64, len(o.ops))
+	portLevel := make([][activities]int64, o.Graph.Len())
+	follow := func(op int, others []int, lag int64) {
+		for _, other := range others {
+			if o.rounds(other, op, lag) == 0 {
+				level[op] = max(level[op], level[other]+1)
+			}
+		}
+	}
+	for _, op := range o.sequence {
+		data, room := o.awaited(op)
+		follow(op, data, 0)
+		follow(op, room, o.buffer)
+		ends, a := o.Graph.Ops()[op], sending
+		if !ends.IsTransfer() {
+			a, shape[op] = computing, int64(max(len(data), len(room)))
+		}
+		var outside int64
+		port := func(service int, a activity) *int64 {
+			switch {
+			case service == model.Outside || service == ends.To && !ends.IsTransfer() && a == receiving:
+				return &outside
+			case o.overlap:
+				return &portLevel[service][a]
+			}
+			return &portLevel[service][computing]
+		}
+		out, in := port(ends.From, a), port(ends.To, receiving)
+		level[op] = max(level[op], *out, *in)
+		*out, *in = level[op]+1, level[op]+1
+	}
+	sequence := make([]int, len(o.ops))
+	for op := range sequence {
+		sequence[op] = op
+	}
+	sortOps(sequence, func(op int) (int64, int64) { return level[op], shape[op] })
+	return sequence
 }
 
 // link checks that data flows from first to second along the order, and room in their buffer back.
@@ -91,10 +188,13 @@ func (o *order) buffersBind() bool { return !o.inOrder && o.buffer < o.count }
 
 // precedes reports whether a, for a data set that is lag older, is done before b.
 func (o *order) precedes(a, b int, lag int64) bool {
-	rounds := o.stage[b] - o.stage[a] + lag
+	rounds := o.rounds(a, b, lag)
 	o.history[a] = max(o.history[a], rounds+1)
 	return rounds > 0 || rounds == 0 && o.position[a] < o.position[b]
 }
+
+// rounds gives how many rounds before b it is that a does a data set that is lag older.
+func (o *order) rounds(a, b int, lag int64) int64 { return o.stage[b] - o.stage[a] + lag }
 
 // ringSize gives the least power of two that holds the given number of entries.
 func ringSize(entries int64) int64 { return 1 << bits.Len64(uint64(max(1, entries)-1)) }
@@ -102,6 +202,11 @@ func ringSize(entries int64) int64 { return 1 << bits.Len64(uint64(max(1, entrie
 // heavy gives the operations that hold a port or processor.
 func (s *setup) heavy(ops []int) []int {
 	return slices.DeleteFunc(slices.Clone(ops), func(op int) bool { return s.ops[op].light })
+}
+
+// oneByOne reports whether all the transfers of a link take turns, each after the end of the last.
+func (s *setup) oneByOne(transfers []int) bool {
+	return !slices.ContainsFunc(transfers, func(op int) bool { return s.ops[op].light }) && s.exclusive(transfers)
 }
 
 // exclusive reports whether no two of the transfers fit on their link together.

@@ -13,27 +13,34 @@ type rule interface {
 // Synchronization and Linearity). It gives the times of the event engine exactly.
 type recurrence struct {
 	*order
-	rule      rule
-	source    source
-	leastLead ticks // below 0 once a full buffer has delayed an operation
-	sent      fifo  // when the last exit so far has sent each data set in flight
+	rule   rule
+	source source
+	filled bool // a full buffer has delayed an operation
+	sent   fifo // when the last exit so far has sent each data set in flight
 }
 
 // newRecurrence gives nil if the run needs the event engine.
 func newRecurrence(s *setup, buffer int64) *recurrence {
-	o := s.fixedOrder(buffer)
+	for _, interleaved := range s.windings() {
+		if rule, o := newRule(s, buffer, interleaved); rule != nil {
+			return &recurrence{order: o, rule: rule, source: s.newSource()}
+		}
+	}
+	return nil
+}
+
+func newRule(s *setup, buffer int64, interleaved bool) (rule, *order) {
+	o := s.newOrder(buffer, interleaved)
 	if o == nil {
-		return nil
+		return nil, nil
 	}
-	r := &recurrence{order: o, source: s.newSource()}
 	if o.isSerial() {
-		r.rule = newSerialRule(o)
-	} else if general := newGeneralRule(o); general != nil {
-		r.rule = general
-	} else {
-		return nil
+		return newSerialRule(o), o
 	}
-	return r
+	if general := newGeneralRule(o); general != nil {
+		return general, o
+	}
+	return nil, nil
 }
 
 // run gives no result if a buffer smaller than the run's has filled.
@@ -50,7 +57,7 @@ func (r *recurrence) run(ctx context.Context) (*Result, error) {
 		}
 		r.sent.push(0)
 		r.rule.round(r, round)
-		if r.leastLead < 0 && r.buffer < r.setup.buffer {
+		if r.filled && r.buffer < r.setup.buffer {
 			return nil, nil
 		}
 		if n := round - r.lastStage; n >= 0 {

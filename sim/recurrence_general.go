@@ -1,109 +1,98 @@
 package sim
 
-import "github.com/streamsim/streamsim/model"
+import (
+	"slices"
+
+	"github.com/streamsim/streamsim/model"
+)
 
 // generalRule follows any fixed order. It keeps the recent ends of each operation
 // for those that wait for its data or for the room that it makes.
 type generalRule struct {
 	*order
-	steps []step
-	posts []post
-	rings []ring  // by operation
-	ends  []ticks // the entries of all rings
+	frame     frame
+	stretches []stretch
+	stepOf    []*step // by operation
+	workOf    []*work // by service
+	posts     []post
+
+	entries, exits []int
+	waiters        []int // operations whose earliest time is not simply that of the list
 }
-
-// ring locates an operation's recent ends, by data set. Before the first they are
-// 0, and the zero ring is never written.
-type ring struct{ start, mask int32 }
-
-func (r ring) at(n int64) int64 { return int64(r.start) + n&int64(r.mask) }
-
-// step is an operation's place in a round.
-type step struct {
-	stage           int64
-	end             ticks // of its last run
-	own, data, room ring
-	more            []neighbour // of a computation with several inputs or outputs
-	out, in         *port       // its own where it holds none
-	from, to        *post
-	op              *operation
-	index           int32
-	activity        activity
-	paced, metered  bool
-	intricate       bool // its ports alone do not say when it may begin
-	reported        bool // the source, the sink or an observer wants to know
-	lastSend        bool // of its server, under inorder
-}
-
-type neighbour struct{ data, room ring }
 
 // post is a server as the recurrence sees it.
 type post struct {
-	usage // since is the end of its last metered operation
-	ports [activities]*port
-	until [activities]ticks // the last end of each, if they exclude each other
-	sent  ticks             // under inorder, the end of the last send
+	ports    [activities]*port
+	mixer    *mixer // nil under overlap, or if it does one thing at a time in any order
+	lastSend int
 }
 
 // port is a link, a processor, or a whole server that does one thing at a time.
 type port struct {
-	opens     ticks   // the last end if it is exclusive, or else the last begin, which passes the turn
+	opens     ticks
 	exclusive ticks   // all bits set, or none
-	rivals    []*step // if some of them fit together, but not all
+	rivals    []rival // if some of them fit together, but not all
 }
 
 // newGeneralRule gives nil where the event engine takes less memory or time.
 func newGeneralRule(o *order) *generalRule {
-	rule := &generalRule{order: o, steps: make([]step, len(o.ops)), posts: make([]post, o.Graph.Len())}
-	if !rule.allotRings() {
+	sequence := o.inLevels()
+	past, fits := newHistory(sequence, o.history)
+	if !fits {
 		return nil
 	}
-	for service, links := range o.linkUsage() {
-		if rule.posts[service].usage = links; !rule.openPorts(service) {
+	rule := &generalRule{
+		order: o, frame: frame{history: past, count: o.count},
+		stepOf: make([]*step, len(o.ops)), workOf: make([]*work, o.Graph.Len()), posts: make([]post, o.Graph.Len()),
+	}
+	steps := make([]step, len(o.ops))
+	for i, op := range sequence {
+		rule.stepOf[op] = &steps[i]
+	}
+	for service := range rule.posts {
+		if !rule.openPorts(service) {
 			return nil
 		}
 	}
-	for i, op := range o.sequence {
-		rule.steps[i] = rule.newStep(op)
-	}
-	for service := 0; o.inOrder && service < len(rule.posts); service++ {
-		last := 0
-		for _, op := range o.Graph.Out(service) {
-			last = max(last, o.position[op])
-		}
-		rule.steps[last].lastSend = true
-	}
+	rule.formStretches(sequence, steps)
 	return rule
 }
 
-func (rule *generalRule) allotRings() bool {
-	const leastHistory, historyPerOp, mostHistory = 1 << 22, 256, 1 << 26
-	rule.rings = make([]ring, len(rule.ops))
-	total := int64(1)
-	for _, op := range rule.sequence {
-		size := ringSize(rule.history[op])
-		if !rule.buffersBind() {
-			size = min(size, ringSize(rule.count))
+func (rule *generalRule) formStretches(sequence []int, steps []step) {
+	works := make([]work, 0, len(rule.workOf))
+	var last *stretch
+	for i, op := range sequence {
+		more, c := rule.fillStep(op), rule.joinPorts(op)
+		computes, claims := op < len(rule.workOf), c.isNeeded()
+		if last == nil || computes != (last.works != nil) || claims != (last.claims != nil) {
+			rule.stretches = append(rule.stretches, stretch{})
+			last = &rule.stretches[len(rule.stretches)-1]
 		}
-		rule.rings[op] = ring{int32(total), int32(size - 1)}
-		// A gap keeps long rings from all falling on the same lines of the cache.
-		if total += size + min(size/8, 8); total > min(max(leastHistory, historyPerOp*int64(len(rule.ops))), mostHistory) {
-			return false
+		last.steps = steps[i-len(last.steps) : i+1]
+		if computes {
+			length := rule.ops[op].length
+			works = append(works, work{spread: length.spread, stream: length.stream, more: more})
+			last.works, rule.workOf[op] = works[len(works)-len(last.steps):], &works[len(works)-1]
+		}
+		if claims {
+			last.claims = append(last.claims, c)
 		}
 	}
-	rule.ends = make([]ticks, total)
-	return true
 }
 
 // openPorts reports false for a link with too many transfers to try their shares at each begin.
 func (rule *generalRule) openPorts(service int) bool {
 	const mostRivals = 64
+	p := &rule.posts[service]
 	in, out := rule.newLink(rule.Graph.In(service)), rule.newLink(rule.Graph.Out(service))
-	processor := &port{exclusive: -1}
-	if !rule.overlap && in.exclusive&out.exclusive != 0 {
-		in, out = processor, processor
+	p.ports[receiving], p.ports[sending] = in, out
+	serial := !rule.overlap && in.exclusive&out.exclusive != 0
+	if serial {
+		p.ports = [...]*port{in, in, in}
 	}
-	rule.posts[service].ports = [...]*port{receiving: in, computing: processor, sending: out}
+	if rule.inOrder || !rule.overlap && !serial {
+		p.mixer, p.lastSend = &mixer{}, rule.lastInTurn(rule.Graph.Out(service))
+	}
 	return max(len(in.rivals), len(out.rivals)) <= mostRivals
 }
 
@@ -112,9 +101,10 @@ func (rule *generalRule) newLink(transfers []int) *port {
 		return &port{exclusive: -1}
 	}
 	var load int64
-	var rivals []*step
+	var rivals []rival
 	for _, op := range rule.heavy(transfers) {
-		load, rivals = min(load+rule.ops[op].share, 2*capacity), append(rivals, &rule.steps[rule.position[op]])
+		share := rule.ops[op].share
+		load, rivals = min(load+share, 2*capacity), append(rivals, rival{&rule.stepOf[op].end, share})
 	}
 	if load <= capacity {
 		rivals = nil
@@ -122,41 +112,71 @@ func (rule *generalRule) newLink(transfers []int) *port {
 	return &port{rivals: rivals}
 }
 
-func (rule *generalRule) newStep(op int) step {
-	ends := rule.Graph.Ops()[op]
-	s := step{
-		stage: rule.stage[op], own: rule.rings[op], op: &rule.ops[op], index: int32(op), activity: sending,
-		paced: rule.paced(op), metered: rule.metered(op), intricate: rule.inOrder,
-		reported: rule.Observer != nil || ends.From == model.Outside || ends.To == model.Outside,
+// fillStep sets all of an operation's step but its ports, and gives the neighbours that the step has no place for.
+func (rule *generalRule) fillStep(op int) []neighbour {
+	s, o, ends := rule.stepOf[op], &rule.ops[op], rule.Graph.Ops()[op]
+	s.stage, s.own, s.length = uint32(rule.stage[op]), rule.frame.place(op, 0), o.length.least
+	if rule.timed && o.delay == 0 {
+		s.planned = o.begin - rule.stage[op]*max(rule.period, rule.listPeriod)
+	} else if rule.paced(op) {
+		rule.waiters = append(rule.waiters, op)
 	}
-	var data, room []int
-	if ends.From != model.Outside {
-		s.from, data = &rule.posts[ends.From], []int{ends.From}
+	data, room := rule.awaited(op)
+	switch {
+	case !ends.IsTransfer():
+		data, room = rule.lastToEnd(data), rule.lastToEnd(room)
+	case ends.From == model.Outside:
+		rule.entries = append(rule.entries, op)
+	case ends.To == model.Outside:
+		rule.exits = append(rule.exits, op)
 	}
-	if !ends.IsTransfer() {
-		s.activity, data, room = computing, rule.Graph.In(op), rule.Graph.Out(op)
-	} else if ends.To != model.Outside {
-		s.to, room = &rule.posts[ends.To], []int{ends.To}
+	place := func(others []int, i int, lag int64) uint32 {
+		if i >= len(others) {
+			return blank
+		}
+		return rule.frame.place(others[i], rule.rounds(others[i], op, lag))
 	}
-	if !rule.buffersBind() {
-		room = nil
+	s.data, s.room = place(data, 0, 0), place(room, 0, rule.buffer)
+	var more []neighbour
+	for i := 1; i < max(len(data), len(room)); i++ {
+		more = append(more, neighbour{place(data, i, 0), place(room, i, rule.buffer)})
 	}
-	neighbours := make([]neighbour, max(1, len(data), len(room)))
-	for i, other := range data {
-		neighbours[i].data = rule.rings[other]
-	}
-	for i, other := range room {
-		neighbours[i].room = rule.rings[other]
-	}
-	s.data, s.room, s.more = neighbours[0].data, neighbours[0].room, neighbours[1:]
-	s.out, s.in = rule.portFor(&s, s.from, s.activity), rule.portFor(&s, s.to, receiving)
-	return s
+	return more
 }
 
-func (rule *generalRule) portFor(s *step, p *post, a activity) *port {
-	if p == nil || s.op.light {
-		return &port{}
+// lastToEnd gives those of a link's transfers that may be the last to end for a data set.
+func (rule *generalRule) lastToEnd(transfers []int) []int {
+	if len(transfers) < 2 || !rule.oneByOne(transfers) {
+		return transfers
 	}
-	s.intricate = s.intricate || p.ports[a].rivals != nil || !rule.overlap && p.ports[receiving] != p.ports[sending]
-	return p.ports[a]
+	return []int{rule.lastInTurn(transfers)}
+}
+
+func (rule *generalRule) lastInTurn(transfers []int) int {
+	return slices.MaxFunc(transfers, func(a, b int) int { return int(rule.ops[a].rank - rule.ops[b].rank) })
+}
+
+// joinPorts gives an operation's step its ports, and gives what else it asks of its servers.
+func (rule *generalRule) joinPorts(op int) claim {
+	s, o, ends := rule.stepOf[op], &rule.ops[op], rule.Graph.Ops()[op]
+	c := claim{share: o.share, activity: computing, light: o.light, metered: rule.metered(op), inOrder: rule.inOrder}
+	var from, to post
+	if ends.From != model.Outside {
+		from = rule.posts[ends.From]
+	}
+	if ends.IsTransfer() {
+		c.activity, c.lastSend = sending, from.mixer != nil && from.lastSend == op
+		if ends.To != model.Outside {
+			to = rule.posts[ends.To]
+		}
+	}
+	s.out, s.outExclusive, s.in, s.inExclusive = &s.end, -1, &s.end, -1
+	if p := from.ports[c.activity]; p != nil && !o.light {
+		s.out, s.outExclusive, c.outRivals = &p.opens, p.exclusive, p.rivals
+	}
+	if p := to.ports[receiving]; p != nil && !o.light {
+		s.in, s.inExclusive, c.inRivals = &p.opens, p.exclusive, p.rivals
+	}
+	c.from, c.to = from.mixer, to.mixer
+	return c
 }

@@ -39,7 +39,7 @@ func (o *order) isSerial() bool {
 		return false
 	}
 	// A light transfer takes no turn, so it must be alone in its phase.
-	inTurn := func(ops []int) bool { return len(ops) == 1 || len(o.heavy(ops)) == len(ops) && o.exclusive(ops) }
+	inTurn := func(ops []int) bool { return len(ops) == 1 || o.oneByOne(ops) }
 	for service := range o.Graph.Len() {
 		if !inTurn(o.Graph.In(service)) || !inTurn(o.Graph.Out(service)) {
 			return false

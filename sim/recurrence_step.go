@@ -1,119 +1,127 @@
 package sim
 
-func (rule *generalRule) round(r *recurrence, round int64) {
-	steps, ends, count, buffer := rule.steps, rule.ends, r.count, r.buffer
+// step is an operation's place in a round.
+type step struct {
+	stage           uint32
+	own, data, room uint32 // places in the history
+	out, in         *ticks // when its ports open; its own end where it holds none
+	// A port opens at the last end if it is exclusive, or else at the last begin, which
+	// passes the turn. These are all bits set for the first, and none for the second.
+	outExclusive, inExclusive ticks
+	planned                   ticks // its earliest begin, from the round's release
+	length                    ticks // the least
+	end                       ticks // of its last run
+	waited                    ticks // in all, with its data and its out port
+}
+
+// work is what a computation has beyond a transfer.
+type work struct {
+	spread ticks
+	stream stream
+	total  ticks
+	more   []neighbour // if it waits for several inputs or outputs
+}
+
+type neighbour struct{ data, room uint32 }
+
+// stretch is consecutive steps of one kind. Each kind has a loop of its own, short
+// enough to stay in registers, which halves the cost.
+type stretch struct {
+	steps  []step
+	works  []work  // nil for transfers
+	claims []claim // nil if ports alone say when they may begin
+}
+
+// frame is what the steps of one round share.
+type frame struct {
+	history
+	round, count int64
+	release      ticks
+	lead         ticks // below 0 once an operation has waited for room
+}
+
+// dataSet gives the one that a step does in this round, if the run has it.
+func (f *frame) dataSet(s *step) (n int64, active bool) {
+	n = f.round - int64(s.stage)
+	return n, uint64(n) < uint64(f.count)
+}
+
+func (f *frame) transfer(steps []step) {
+	past := f.window
+	past.check()
 	for i := range steps {
 		s := &steps[i]
-		n := round - s.stage
-		if uint64(n) >= uint64(count) {
+		own := past.at(s.own)
+		if _, active := f.dataSet(s); !active {
+			*own = 0
 			continue
 		}
-		data, room := ends[s.data.at(n)], ends[s.room.at(n-buffer)]
-		for _, other := range s.more {
-			data, room = max(data, ends[other.data.at(n)]), max(room, ends[other.room.at(n-buffer)])
+		ready, room := max(*s.out, *past.at(s.data)), *past.at(s.room)
+		begin := max(s.end, *s.in, f.release+s.planned, ready)
+		f.lead |= begin - room
+		begin = max(begin, room)
+		s.waited += begin - ready
+		s.occupy(own, begin, s.length)
+	}
+}
+
+func (s *step) occupy(own *ticks, begin, length ticks) {
+	*s.out, *s.in, s.end, *own = begin+length&s.outExclusive, begin+length&s.inExclusive, begin+length, begin+length
+}
+
+func (f *frame) compute(steps []step, works []work) {
+	past := f.window
+	past.check()
+	for i := range works[:len(steps)] {
+		s, w := &steps[i], &works[:len(steps)][i]
+		n, active := f.dataSet(s)
+		if !active {
+			*past.at(s.own) = 0
+			continue
 		}
-		begin := max(data, s.end, s.out.opens, s.in.opens)
-		if s.paced {
-			begin = max(begin, r.earliest(&r.source, s.op, n))
-		}
-		r.leastLead, begin = min(r.leastLead, begin-room), max(begin, room)
-		length := s.op.length.least
-		if s.activity == computing {
-			length = s.op.length.of(n)
-			s.from.used[computing] += length
-		}
-		if s.intricate {
-			begin = s.claim(r, begin, length)
-		}
+		length := s.length + w.draw(n)
+		ready, room := past.latest(w.more, max(*s.out, *past.at(s.data)), *past.at(s.room))
+		begin := max(f.release+s.planned, ready)
+		f.lead |= begin - room
+		begin = max(begin, room)
+		s.waited += begin - ready
+		w.total += length
 		end := begin + length
-		s.end, ends[s.own.at(n)] = end, end
-		s.out.opens, s.in.opens = begin+length&s.out.exclusive, begin+length&s.in.exclusive
-		if s.metered {
-			s.from.spend(data, begin, end)
-			s.to.spend(begin, begin, end)
+		s.end, *s.out, *past.at(s.own) = end, end, end
+	}
+}
+
+func (w *work) draw(n int64) ticks { return w.stream.below(n, w.spread) }
+
+// latest raises data and room to the ends of more neighbours.
+func (past window) latest(more []neighbour, data, room ticks) (_, _ ticks) {
+	for _, other := range more {
+		data, room = max(data, *past.at(other.data)), max(room, *past.at(other.room))
+	}
+	return data, room
+}
+
+// negotiate does steps of either kind that have a claim.
+func (f *frame) negotiate(st *stretch) {
+	for i := range st.steps {
+		s := &st.steps[i]
+		n, active := f.dataSet(s)
+		if !active {
+			*f.at(s.own) = 0
+			continue
 		}
-		if s.lastSend {
-			s.from.spend(data, s.from.sent, s.from.sent)
+		data, room, length := *f.at(s.data), *f.at(s.room), s.length
+		if st.works != nil {
+			w := &st.works[i]
+			data, room = f.latest(w.more, data, room)
+			length += w.draw(n)
+			w.total += length
 		}
-		if s.reported {
-			s.report(r, n, begin)
-		}
+		ready := max(*s.out, data)
+		begin := max(s.end, *s.in, f.release+s.planned, ready)
+		f.lead |= begin - room
+		begin = st.claims[i].settle(data, max(begin, room), length)
+		s.waited += begin - ready
+		s.occupy(f.at(s.own), begin, length)
 	}
-}
-
-// claim gives the first time, from begin on, that the rules of execution and the links' shares allow.
-func (s *step) claim(r *recurrence, begin, length ticks) ticks {
-	if s.to != nil {
-		begin = max(begin, s.to.sent)
-	}
-	if !s.op.light {
-		if !r.overlap {
-			begin = max(begin, s.from.othersEnd(s.activity), s.to.othersEnd(receiving))
-		}
-		begin = s.in.fits(s.op.share, s.out.fits(s.op.share, begin))
-		s.from.occupy(s.activity, begin+length)
-		s.to.occupy(receiving, begin+length)
-	}
-	if r.inOrder && s.from != nil && s.activity == sending {
-		s.from.sent = max(s.from.sent, begin+length)
-	}
-	return begin
-}
-
-func (p *post) othersEnd(a activity) ticks {
-	if p == nil {
-		return 0
-	}
-	return max(p.until[(a+1)%activities], p.until[(a+2)%activities])
-}
-
-func (p *post) occupy(a activity, end ticks) {
-	if p != nil {
-		p.until[a] = max(p.until[a], end)
-	}
-}
-
-// fits gives the first time from t on at which the share fits. All rivals with an
-// earlier turn have begun by t, so the link's load only falls.
-func (p *port) fits(share int64, t ticks) ticks {
-	for {
-		load, firstEnd := share, never
-		for _, rival := range p.rivals {
-			if rival.end > t {
-				load, firstEnd = load+rival.op.share, min(firstEnd, rival.end)
-			}
-		}
-		if load <= capacity {
-			return t
-		}
-		t = firstEnd
-	}
-}
-
-// spend keeps a server's time as usage.start and usage.stop would.
-func (p *post) spend(data, begin, end ticks) {
-	if p != nil {
-		p.blocked += max(0, begin-max(p.since, data))
-		p.busy += max(0, end-max(p.since, begin))
-		p.since = max(p.since, end)
-	}
-}
-
-func (s *step) report(r *recurrence, n int64, begin ticks) {
-	if s.from == nil {
-		r.source.take(n, begin)
-	} else if s.to == nil && s.activity == sending {
-		r.sentOut(n, s.end)
-	}
-	if r.watches(n) {
-		r.show(int(s.index), n, begin, s.end)
-	}
-}
-
-func (rule *generalRule) usage() []usage {
-	servers := make([]usage, len(rule.posts))
-	for i := range servers {
-		servers[i] = rule.posts[i].usage
-	}
-	return servers
 }
