@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/testgraph"
 	"github.com/streamsim/streamsim/model"
+	"github.com/streamsim/streamsim/scheduler"
 	"github.com/streamsim/streamsim/sim"
 )
 
@@ -25,7 +27,7 @@ func measure(b *testing.B, c sim.Config) {
 }
 
 // chainPlan is the best list for a chain whose transfers take 1 and whose services compute for 4, 5 or 6.
-func chainPlan(b *testing.B, services int, platform model.Platform) *model.Plan {
+func chainPlan(b testing.TB, services int, platform model.Platform) *model.Plan {
 	var w model.Workflow
 	for s := range services {
 		w.Services = append(w.Services, model.Service{Name: "C" + strconv.Itoa(s), Cost: float64(4 + s%3)})
@@ -116,14 +118,43 @@ func BenchmarkSharedServers(b *testing.B) {
 	}
 }
 
-// BenchmarkGrowth does the same number of operations on ever larger graphs, with two edges for each service.
+func planOf(b *testing.B, g *model.Graph) *model.Plan {
+	planned, err := scheduler.Plan(b.Context(), g, scheduler.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return planned.Plan
+}
+
+// BenchmarkRecurrence follows the planner's list for 200 services and 380 edges, on every platform.
+func BenchmarkRecurrence(b *testing.B) {
+	for _, platform := range testgraph.Platforms() {
+		b.Run(platform.String(), func(b *testing.B) {
+			plan := planOf(b, graphOf(b, layered(200, 10, 2, 4, 1), platform))
+			measure(b, sim.Config{Plan: plan, Settings: sim.Settings{Policy: sim.SelfTimed, Noise: jitter, DataSets: 20_000}})
+		})
+	}
+}
+
+// BenchmarkGrowth runs ever wider graphs of ten layers, with two edges into each service.
 func BenchmarkGrowth(b *testing.B) {
-	for _, services := range []int{1000, 10_000, 100_000} {
-		w := layered(services, 100, 2, 4, 1)
-		for _, ports := range []model.Ports{model.OnePort, model.MultiPort} {
-			b.Run(fmt.Sprintf("%s/%d", ports, services), func(b *testing.B) {
-				g := graphOf(b, w, model.Platform{Ports: ports})
-				measure(b, sim.Config{Graph: g, Settings: sim.Settings{Noise: jitter, DataSets: 1_000_000 / services}})
+	for _, c := range []struct {
+		name     string
+		platform model.Platform
+		settings sim.Settings
+	}{
+		{"recurrence", model.Platform{}, sim.Settings{Policy: sim.Timed, DataSets: 500}},
+		{"timed-events", model.Platform{Ports: model.OnePort, Execution: model.InOrder}, sim.Settings{Policy: sim.Timed, Engine: sim.Events, DataSets: 20}},
+		{"greedy", model.Platform{Ports: model.OnePort}, sim.Settings{Policy: sim.Greedy, DataSets: 20}},
+		{"sharing", model.Platform{}, sim.Settings{Policy: sim.Greedy, DataSets: 20}},
+	} {
+		for _, services := range []int{1000, 10_000, 100_000} {
+			b.Run(fmt.Sprintf("%s/%d", c.name, services), func(b *testing.B) {
+				config := sim.Config{Graph: graphOf(b, layered(services, services/10, 2, 4, 1), c.platform), Settings: c.settings}
+				if config.Noise = jitter; config.Policy != sim.Greedy {
+					config.Plan = planOf(b, config.Graph)
+				}
+				measure(b, config)
 			})
 		}
 	}

@@ -20,15 +20,17 @@ type engine struct {
 	disturbed        bool // something has failed
 
 	now        ticks
-	events     queue   // ends and wake-ups
+	events     agenda  // ends and wake-ups
 	firstSpent bool    // the first event has been handled, so the next can take its place
 	candidates queue   // tasks that lack at most a port or processor
 	instant    []*task // running tasks of length zero
 	spare      []*task
 	alarm      ticks // the next failure, restart, checkpoint or held-back delivery
 
-	tasks    []*task    // by id; first come the regular ones, in the graph's order
-	turnsOf  [][]*turns // by operation
+	tasks    []*task // by id; first come the regular ones, in the graph's order
+	regular  []task  // the first of them
+	groups   []turns
+	ranked   []*task // in the list's order
 	stations []station
 	usage    []usage
 	source   source
@@ -39,6 +41,7 @@ type engine struct {
 	taken      int64 // data sets that have entered
 	operations int64
 	steps      int64
+	prefetched int64 // keeps the reads of prefetch from being optimised away
 	over       bool
 	err        error
 }
@@ -47,10 +50,10 @@ func newEngine(s *setup, mayFail bool) *engine {
 	g := s.Graph
 	e := &engine{
 		setup: s, mayFail: mayFail, buffer: s.buffer, overlap: s.overlap, inOrder: s.inOrder, alarm: never, source: s.newSource(),
+		events:       newAgenda(len(s.ops)),
 		listedShares: s.Plan != nil && g.Platform().Ports == model.MultiPort,
 		stations:     make([]station, g.Len()), usage: make([]usage, len(s.servers)), tasks: make([]*task, len(s.ops)),
 	}
-	e.events.slots = []entry{vacant}
 	for service := range e.stations {
 		st := &e.stations[service]
 		for a := range st.gates {
@@ -61,6 +64,7 @@ func newEngine(s *setup, mayFail bool) *engine {
 		e.sharing = newSharing(s, e.tasks)
 	}
 	tasks := make([]task, len(s.ops))
+	e.regular = tasks
 	for op := range tasks {
 		tasks[op] = e.newTask(op, regularClass, 0, s.count)
 		tasks[op].id, tasks[op].paced = int32(op), s.paced(op)
@@ -87,7 +91,7 @@ func (e *engine) computation(service int) *task {
 func (e *engine) newTask(index int, c class, first, limit int64) task {
 	o, op := e.Graph.Ops()[index], &e.ops[index]
 	t := task{
-		next: first, limit: limit, class: c, index: int32(index), op: op, activity: computing, dataSince: e.now,
+		next: first, limit: limit, class: c, index: int32(index), rank: op.rank, op: op, activity: computing, dataSince: e.now,
 		contested: e.contested(index), fluid: op.fluid, metered: e.metered(index), share: op.share, length: op.length.least,
 	}
 	if o.From != model.Outside {
@@ -180,6 +184,10 @@ func (e *engine) setAlarm() {
 
 // advance moves the clock to the next event, and ends or wakes all that is due then.
 func (e *engine) advance(until ticks) {
+	if e.events.size == 0 && e.events.filled != 0 {
+		e.events.refill()
+		e.prefetch()
+	}
 	next := e.events.first().key
 	if e.sharing != nil {
 		end, err := e.sharing.settle(e.now)

@@ -17,6 +17,7 @@ type link struct {
 	changed bool    // transfers have come or gone since its last survey
 	moved   bool    // its timer must be set again
 	id      int32
+	owns    int // in owned and private together
 	owned   []crossing
 	private queue      // by target, more owned transfers: those that no other link can hold back
 	guests  []crossing // transfers that their other link owns
@@ -38,14 +39,13 @@ type flow struct {
 	ownerSlot, guestSlot int32
 }
 
-func (l *link) owns() int { return len(l.owned) + l.private.size }
-
 // targetFor gives the target of a transfer that the link is about to own.
 func (l *link) targetFor(work, now ticks) ticks {
-	if l.owns() == 0 {
+	if l.owns == 0 {
 		l.served, l.since = 0, now
 	}
 	l.changed = true
+	l.owns++
 	return l.servedAt(now) + work
 }
 
@@ -63,7 +63,7 @@ func (s *sharing) touch(l *link) {
 // load changes what a link's guests take. One with room to spare need not be divided again.
 func (s *sharing) load(l *link, change, rate float64) {
 	l.ceiling = max(l.ceiling, math.Float64bits(rate))
-	if l.taken += change; l.owns() > 0 || l.taken > 1+fairness {
+	if l.taken += change; l.owns > 0 || l.taken > 1+fairness {
 		s.touch(l)
 	}
 }
@@ -99,6 +99,7 @@ func (s *sharing) removeFlow(t *task) {
 	moved = removeAt(&f.guest.guests, f.guestSlot)
 	moved.flow.guestSlot = f.guestSlot
 	s.touch(f.owner)
+	f.owner.owns--
 	f.owner.changed, f.guest.changed = true, true
 	s.load(f.guest, -f.owner.level, 0)
 }
@@ -125,6 +126,7 @@ func (s *sharing) endFlows(l *link, now ticks) {
 	for l.private.size > 0 && l.private.first().key <= reached {
 		s.finished = append(s.finished, s.tasks[l.private.pop().tie])
 		l.changed = true
+		l.owns--
 		s.touch(l)
 	}
 	for i := len(l.owned) - 1; i >= 0; i-- {

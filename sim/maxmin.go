@@ -31,7 +31,7 @@ func (s *sharing) settleLinks(now ticks) error {
 			continue
 		}
 		end := never
-		if l.moved = false; l.owns() > 0 {
+		if l.moved = false; l.owns > 0 {
 			end = after(now, float64(max(0, l.next-l.served)), l.level)
 		}
 		s.timers.set(l.id, end)
@@ -43,8 +43,8 @@ func (s *sharing) settleLinks(now ticks) error {
 // divideLink finds a link's level, given those of its neighbours.
 func (s *sharing) divideLink(l *link, now ticks, tolerance float64) {
 	l.served, l.since = l.servedAt(now), now
-	level := (1 - l.taken) / float64(l.owns())
-	if l.changed || l.owns() == 0 || level < math.Float64frombits(l.ceiling) {
+	level := (1 - l.taken) / float64(l.owns)
+	if l.changed || l.owns == 0 || level < math.Float64frombits(l.ceiling) {
 		var holds bool
 		if level, holds = l.survey(tolerance); !holds {
 			s.reassign(l, now, tolerance)
@@ -65,7 +65,7 @@ func (s *sharing) spread(l *link, change float64) {
 		other := l.owned[i].other
 		other.taken += change
 		other.ceiling = max(other.ceiling, rate)
-		joins := (bit(other.owns() > 0) | bit(other.taken > 1+fairness)) &^ other.touched
+		joins := (bit(other.owns > 0) | bit(other.taken > 1+fairness)) &^ other.touched
 		other.touched |= joins
 		touched[count] = other
 		count += int(joins)
@@ -95,17 +95,17 @@ func (l *link) survey(tolerance float64) (level float64, holds bool) {
 		c := &l.owned[i]
 		lowestOther, next = min(lowestOther, math.Float64bits(c.other.level)), min(next, c.target)
 	}
-	if l.taken, l.ceiling, l.next, l.changed = taken, highestGuest, next, false; l.owns() == 0 {
+	if l.taken, l.ceiling, l.next, l.changed = taken, highestGuest, next, false; l.owns == 0 {
 		return 1, taken <= 1+tolerance
 	}
-	level = (1 - taken) / float64(l.owns())
+	level = (1 - taken) / float64(l.owns)
 	return level, math.Float64frombits(highestGuest) <= level*(1+tolerance) && math.Float64frombits(lowestOther) >= level*(1-tolerance)
 }
 
 // waterLevel gives the level at which the link is full whoever owns what, or 1 if
 // it has room to spare. It is Newton's method from the last level, which is seldom far off.
 func (l *link) waterLevel(tolerance float64) float64 {
-	level, lastFree, count := l.level, -1, l.owns()+len(l.guests)
+	level, lastFree, count := l.level, -1, l.owns+len(l.guests)
 	for pass := 0; ; pass++ {
 		ownedRate, ownedHeld := heldBelow(l.owned, level)
 		guestRate, guestsHeld := heldBelow(l.guests, level)

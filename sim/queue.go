@@ -12,12 +12,18 @@ type entry struct {
 	tie uint64
 }
 
-// before gives 1 if a goes first and 0 otherwise. It has no branch, since a
-// processor cannot predict the comparisons of a heap.
-func (a entry) before(b entry) int {
+// before gives all bits set if a goes first, and 0 otherwise. It has no branch,
+// since a processor cannot predict the comparisons of a heap.
+func (a entry) before(b entry) int64 {
 	_, borrow := bits.Sub64(a.tie, b.tie, 0)
-	_, borrow = bits.Sub64(uint64(a.key), uint64(b.key), borrow)
-	return int(borrow)
+	difference, _ := bits.Sub64(uint64(a.key), uint64(b.key), borrow)
+	return int64(difference) >> 63
+}
+
+// earlier gives the first of two entries, and all bits set if that is b.
+func earlier(a, b entry) (entry, int64) {
+	isB := b.before(a)
+	return entry{a.key ^ (a.key^b.key)&isB, a.tie ^ (a.tie^b.tie)&uint64(isB)}, isB
 }
 
 var vacant = entry{never, math.MaxUint64}
@@ -35,8 +41,8 @@ type queue struct {
 func (q *queue) first() entry { return q.slots[0] }
 
 func (q *queue) push(e entry) {
-	for len(q.slots) <= q.size+arity {
-		q.slots = append(q.slots, vacant)
+	if len(q.slots) < q.size+arity {
+		q.slots = append(q.slots, vacant, vacant, vacant, vacant)
 	}
 	q.size++
 	q.rise(q.size-1, e)
@@ -70,9 +76,10 @@ func (q *queue) replaceFirst(e entry) {
 	slots, hole := q.slots, 0
 	for child := 1; child < q.size; child = arity*hole + 1 {
 		family := (*[arity]entry)(slots[child : child+arity])
-		left, right := family[1].before(family[0]), 2+family[3].before(family[2])
-		least := left + (right-left)&-family[right&3].before(family[left&3])
-		slots[hole], hole = family[least&3], child+least
+		left, isSecond := earlier(family[0], family[1])
+		right, isFourth := earlier(family[2], family[3])
+		first, isRight := earlier(left, right)
+		slots[hole], hole = first, child+int(-isSecond+(2-isFourth+isSecond)&isRight)
 	}
 	q.rise(hole, e)
 }

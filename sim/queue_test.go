@@ -64,3 +64,31 @@ func TestTimersGiveTheEarliest(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeAgendaGivesEventsInOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 1))
+	for _, span := range []ticks{3, 1000, 1 << 50} {
+		a, want := newAgenda(largeGraph), queue{}
+		var now ticks
+		for step := 0; step < 5000 || want.size > 0; step++ {
+			for range r.IntN(4) * int(bit(step < 5000)) {
+				e := entry{now + 1 + r.Int64N(span), r.Uint64N(100)}
+				if want.push(e); e.key > a.horizon {
+					a.postpone(e)
+				} else {
+					a.push(e)
+				}
+			}
+			if a.size == 0 {
+				a.refill()
+			}
+			if want.size == 0 {
+				continue
+			}
+			got, next := a.pop(), want.pop()
+			if now = next.key; got != next {
+				t.Fatalf("span %d, step %d: got %v, want %v", span, step, got, next)
+			}
+		}
+	}
+}

@@ -209,6 +209,19 @@ func TestBothEnginesAgreeOnLargeBuffers(t *testing.T) {
 	})
 }
 
+// A large graph takes other paths in both engines: events wait unsorted, and the history has many shelves.
+func TestBothEnginesAgreeOnALargeGraph(t *testing.T) {
+	for _, platform := range testgraph.Platforms() {
+		c := sim.Config{Plan: chainPlan(t, 4100, platform), Settings: sim.Settings{Policy: sim.SelfTimed, Engine: sim.Events, Noise: jitter, DataSets: 30, Buffer: 3}}
+		c.Plan.Period *= 20
+		want := run(t, c)
+		c.Engine, want.Engine = sim.Auto, sim.Recurrence
+		if got := run(t, c); !bytes.Equal(asJSON(t, got), asJSON(t, want)) {
+			t.Errorf("the results differ under %s", platform)
+		}
+	}
+}
+
 // A run that may fail makes every operation ask for its resources; others skip that where they can.
 func TestAFailureThatNeverComesChangesNothing(t *testing.T) {
 	eachRandomGraph(t, 20, func(t *testing.T, r *rand.Rand, g *model.Graph) {

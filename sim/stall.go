@@ -50,8 +50,8 @@ func (e *engine) awaited(t *task) (*task, string) {
 			return because(needed, fmt.Sprintf("room in a buffer of %d, which %%s would make", e.buffer))
 		}
 	}
-	for _, group := range e.turnsOf[t.index] {
-		if holder := e.holder(group); holder != t {
+	for _, group := range t.turns[:t.turnSets] {
+		if holder := e.holder(&e.groups[group]); holder != t {
 			return because(holder, "its turn, which comes after %s")
 		}
 	}

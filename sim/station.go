@@ -16,7 +16,23 @@ type gate struct {
 	load    int64
 	running int32
 	station *station
-	waiters *queue
+	waiters queue
+}
+
+// side names one of a task's gates.
+type side uint8
+
+const (
+	nowhere side = iota
+	atSender
+	atReceiver
+)
+
+func (t *task) gate(s side) *gate {
+	if s == atSender {
+		return &t.from.gates[t.activity]
+	}
+	return &t.to.gates[receiving]
 }
 
 // priority puts checkpoints first and replay second, then the oldest data set, then the order of the file.
@@ -24,7 +40,13 @@ func (t *task) priority() entry {
 	return entry{int64(t.class)<<60 | t.next, uint64(t.index)<<32 | uint64(t.id)}
 }
 
-func (e *engine) taskOf(en entry) *task { return e.tasks[uint32(en.tie)] }
+func (e *engine) taskOf(en entry) *task {
+	id := int(uint32(en.tie))
+	if id < len(e.regular) {
+		return &e.regular[id] // which spares a large graph a miss of the cache
+	}
+	return e.tasks[id]
+}
 
 func (e *engine) admits(g *gate, t *task) bool {
 	return g.load+t.share <= capacity && (e.overlap || g.running == g.station.running)
@@ -55,17 +77,15 @@ func (e *engine) dispatch() {
 		} else {
 			e.begin(t)
 		}
-		if g := t.offeredBy; g != nil {
-			t.offeredBy = nil
+		if t.offeredBy != nowhere {
+			g := t.gate(t.offeredBy)
+			t.offeredBy = nowhere
 			e.offer(g)
 		}
 	}
 }
 
 func (g *gate) park(priority entry) {
-	if g.waiters == nil {
-		g.waiters = &queue{}
-	}
 	g.waiters.push(priority)
 	g.station.waiting++
 }
@@ -73,11 +93,13 @@ func (g *gate) park(priority entry) {
 // offer makes a candidate of the gate's first waiter, if the gate would admit it.
 // Once that one is dealt with, dispatch offers the gate to the next.
 func (e *engine) offer(g *gate) {
-	if g.waiters == nil || g.waiters.size == 0 {
+	if g.waiters.size == 0 {
 		return
 	}
 	if t := e.taskOf(g.waiters.first()); e.admits(g, t) {
-		t.offeredBy = g
+		if t.offeredBy = atSender; g.station == t.to {
+			t.offeredBy = atReceiver
+		}
 		g.station.waiting--
 		e.candidates.push(g.waiters.pop())
 	}

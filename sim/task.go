@@ -35,12 +35,13 @@ type task struct {
 	class       class
 	activity    activity // at from; at to it is receiving
 	outOfTurn   int8     // sets in which its next turn has not come
-	takesTurns  bool
+	turnSets    int8     // how many of turns it has
 	hadTurn     bool
 	contested   bool // another task could hold what it needs
 	fluid       bool
 	paced       bool
 	metered     bool
+	offeredBy   side // the gate that made it a candidate
 	cancelled   bool // its replay is over
 
 	producer, consumer *task // the computations at a transfer's ends, if any
@@ -50,11 +51,12 @@ type task struct {
 	op                    *operation
 	began                 ticks
 
-	from, to  *station // whose resources it holds, as for sender and receiver
-	share     int64
-	index     int32 // among the graph's operations
-	offeredBy *gate
-	flow      flow
+	from, to *station // whose resources it holds, as for sender and receiver
+	share    int64
+	index    int32    // among the graph's operations
+	rank     int32    // in the list
+	turns    [2]int32 // its sets
+	flow     flow
 }
 
 func (t *task) inputs() (all []*task) {
@@ -102,11 +104,14 @@ func (e *engine) consider(t *task) {
 
 func (e *engine) schedule(t *task, at ticks) {
 	t.due = at
-	if e.firstSpent {
+	switch event := (entry{at, uint64(t.id)}); {
+	case at > e.events.horizon:
+		e.events.postpone(event)
+	case e.firstSpent:
 		e.firstSpent = false
-		e.events.replaceFirst(entry{at, uint64(t.id)})
-	} else {
-		e.events.push(entry{at, uint64(t.id)})
+		e.events.replaceFirst(event)
+	default:
+		e.events.push(event)
 	}
 }
 
@@ -138,7 +143,7 @@ func (e *engine) begin(t *task) {
 	default:
 		e.schedule(t, e.now+t.length)
 	}
-	if t.takesTurns {
+	if t.turnSets > 0 {
 		e.passTurn(t)
 	}
 }

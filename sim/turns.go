@@ -8,12 +8,18 @@ type turns struct{ queue }
 const rankBits = 24
 
 func (e *engine) formTurns() {
-	e.turnsOf = make([][]*turns, len(e.ops))
-	for _, members := range e.turns {
-		group := &turns{}
+	e.ranked = make([]*task, len(e.listed))
+	for rank, op := range e.listed {
+		e.ranked[rank] = e.tasks[op]
+	}
+	e.groups = make([]turns, len(e.turns))
+	for i, members := range e.turns {
+		group := &e.groups[i]
+		group.slots = make([]entry, 0, len(members)+2*arity)
 		for _, op := range members {
 			t := e.tasks[op]
-			e.turnsOf[op], t.takesTurns = append(e.turnsOf[op], group), true
+			t.turns[t.turnSets] = int32(i)
+			t.turnSets++
 			t.outOfTurn++
 			group.push(e.turnOf(t, 0))
 		}
@@ -23,23 +29,21 @@ func (e *engine) formTurns() {
 
 func (e *engine) turnOf(t *task, n int64) entry {
 	if e.inOrder {
-		return entry{n, uint64(t.op.rank)}
+		return entry{n, uint64(t.rank)}
 	}
-	return entry{e.source.release(n) + t.op.begin, uint64(n)<<rankBits | uint64(t.op.rank)}
+	return entry{e.source.release(n) + t.op.begin, uint64(n)<<rankBits | uint64(t.rank)}
 }
 
-func (e *engine) holder(group *turns) *task {
-	return e.tasks[e.listed[group.first().tie&(1<<rankBits-1)]]
-}
+func (e *engine) holder(group *turns) *task { return e.ranked[group.first().tie&(1<<rankBits-1)] }
 
 // passTurn is called as t begins. A task that was cut off has had its turn already.
 func (e *engine) passTurn(t *task) {
 	if t.hadTurn {
 		return
 	}
-	t.hadTurn = true
-	t.outOfTurn = int8(len(e.turnsOf[t.index]))
-	for _, group := range e.turnsOf[t.index] {
+	t.hadTurn, t.outOfTurn = true, t.turnSets
+	for _, i := range t.turns[:t.turnSets] {
+		group := &e.groups[i]
 		if t.next+1 < e.count {
 			group.replaceFirst(e.turnOf(t, t.next+1))
 		} else if group.pop(); group.size == 0 {
