@@ -211,3 +211,20 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// Noise builds up backlogs, and output outruns the source while one drains.
+func TestOutputFasterThanARegularSourceIsNotSettled(t *testing.T) {
+	outran := 0
+	eachSeed(t, "draining", 40, func(t *testing.T, r *rand.Rand) {
+		settings := sim.Settings{InputPeriod: 1.1, DataSets: 200, Buffer: 50, Seed: r.Uint64(), Noise: sim.Noise{Distribution: sim.Uniform, Spread: 0.5}}
+		got := run(t, sim.Config{Graph: graphOf(t, chain(1, 1, 1), freeLinks), Settings: settings})
+		if *got.Period < 0.995*settings.InputPeriod {
+			if outran++; got.Settled {
+				t.Errorf("a period of %v counts as settled", *got.Period)
+			}
+		}
+	})
+	if outran == 0 {
+		t.Error("no run outran its source")
+	}
+}

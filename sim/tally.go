@@ -59,12 +59,16 @@ func (t *tally) meanGap() (float64, bool) {
 // settled reports whether the period of the first half of the measured run agrees
 // with that of the second, and is known well enough in spite of noise.
 func (t *tally) settled() bool {
-	const drift, chance, uncertainty = 0.01, 4, 0.05
+	const drift, chance, uncertainty, draining = 0.01, 4, 0.05, 0.005
 	if t.delivered < t.count || t.count-1-t.base < batches {
 		return false
 	}
 	// A source that always has data must have filled the pipeline well before the end.
 	if t.period == 0 && t.latencies.most > t.last/2 {
+		return false
+	}
+	// Output that outruns a regular source is a backlog draining.
+	if gap, _ := t.meanGap(); t.Arrivals == Regular && gap < t.InputPeriod*(1-draining) {
 		return false
 	}
 	var periods [batches]float64
