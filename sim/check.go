@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/streamsim/streamsim/internal/limits"
 	"github.com/streamsim/streamsim/internal/text"
@@ -53,18 +52,11 @@ func (c Config) resolved() (Config, error) {
 	return c, nil
 }
 
-func oneOf[Name ~string](kind string, name Name, known ...string) error {
-	if slices.Contains(known, string(name)) {
-		return nil
-	}
-	return errors.New(text.Unknown(kind, string(name), known))
-}
-
 func (c Config) checkNames() error {
 	return cmp.Or(
-		oneOf("policy", c.Policy, string(Timed), string(SelfTimed), string(Greedy)),
-		oneOf("engine", c.Engine, string(Auto), string(Events)),
-		oneOf("arrival process", c.Arrivals, string(Regular), string(Poisson)),
+		text.OneOf("policy", c.Policy, Timed, SelfTimed, Greedy),
+		text.OneOf("engine", c.Engine, Auto, Events),
+		text.OneOf("arrival process", c.Arrivals, Regular, Poisson),
 	)
 }
 
@@ -116,7 +108,7 @@ func (n Noise) check() error {
 		}
 		return nil
 	}
-	return oneOf("distribution", n.Distribution, string(Uniform), string(Lognormal), string(Exponential))
+	return text.OneOf("distribution", n.Distribution, Uniform, Lognormal, Exponential)
 }
 
 func (c Config) checkPlacement() error {

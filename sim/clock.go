@@ -42,20 +42,13 @@ func newClock(horizon float64, times []float64) clock {
 	}
 	for _, x := range times {
 		if f, isShort := fraction.Short(x); isShort {
-			widen(f.Den / gcd(f.Den, c.denominator))
+			widen(f.Den / fraction.GCD(f.Den, c.denominator))
 		}
 	}
 	widen(fairShares)
 	c.shift = math.Ilogb(room / float64(c.denominator))
 	c.perUnit = math.Ldexp(float64(c.denominator), c.shift)
 	return c
-}
-
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // exact gives x in ticks if it is a short fraction that the clock can hold.

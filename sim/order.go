@@ -136,49 +136,6 @@ func (o *order) awaited(op int) (data, room []int) {
 	return data, room
 }
 
-// inLevels gives another sequence with the same times: level after level of
-// operations that do not wait for each other, alike ones together and along the
-// graph. A processor can then overlap them, and predict their branches and addresses.
-func (o *order) inLevels() []int {
-	level, shape := make([]int64, len(o.ops)), make([]int64, len(o.ops))
-	portLevel := make([][activities]int64, o.Graph.Len())
-	follow := func(op int, others []int, lag int64) {
-		for _, other := range others {
-			if o.rounds(other, op, lag) == 0 {
-				level[op] = max(level[op], level[other]+1)
-			}
-		}
-	}
-	for _, op := range o.sequence {
-		data, room := o.awaited(op)
-		follow(op, data, 0)
-		follow(op, room, o.buffer)
-		ends, a := o.Graph.Ops()[op], sending
-		if !ends.IsTransfer() {
-			a, shape[op] = computing, int64(max(len(data), len(room)))
-		}
-		var outside int64
-		port := func(service int, a activity) *int64 {
-			switch {
-			case service == model.Outside || service == ends.To && !ends.IsTransfer() && a == receiving:
-				return &outside
-			case o.overlap:
-				return &portLevel[service][a]
-			}
-			return &portLevel[service][computing]
-		}
-		out, in := port(ends.From, a), port(ends.To, receiving)
-		level[op] = max(level[op], *out, *in)
-		*out, *in = level[op]+1, level[op]+1
-	}
-	sequence := make([]int, len(o.ops))
-	for op := range sequence {
-		sequence[op] = op
-	}
-	sortOps(sequence, func(op int) (int64, int64) { return level[op], shape[op] })
-	return sequence
-}
-
 // link checks that data flows from first to second along the order, and room in their buffer back.
 func (o *order) link(first, second int) bool {
 	return o.precedes(first, second, 0) && (!o.buffersBind() || o.precedes(second, first, o.buffer))

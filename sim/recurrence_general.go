@@ -15,6 +15,7 @@ type generalRule struct {
 	stepOf    []*step // by operation
 	workOf    []*work // by service
 	posts     []post
+	openings  [][2]ticks // of each server's links, close together for the cache
 
 	entries, exits []int
 	waiters        []int // operations whose earliest time is not simply that of the list
@@ -29,7 +30,7 @@ type post struct {
 
 // port is a link, a processor, or a whole server that does one thing at a time.
 type port struct {
-	opens     ticks
+	opens     *ticks
 	exclusive ticks   // all bits set, or none
 	rivals    []rival // if some of them fit together, but not all
 }
@@ -44,6 +45,7 @@ func newGeneralRule(o *order) *generalRule {
 	rule := &generalRule{
 		order: o, frame: frame{history: past, count: o.count},
 		stepOf: make([]*step, len(o.ops)), workOf: make([]*work, o.Graph.Len()), posts: make([]post, o.Graph.Len()),
+		openings: make([][2]ticks, o.Graph.Len()),
 	}
 	steps := make([]step, len(o.ops))
 	for i, op := range sequence {
@@ -65,10 +67,11 @@ func (rule *generalRule) formStretches(sequence []int, steps []step) {
 		more, c := rule.fillStep(op), rule.joinPorts(op)
 		computes, claims := op < len(rule.workOf), c.isNeeded()
 		if last == nil || computes != (last.works != nil) || claims != (last.claims != nil) {
-			rule.stretches = append(rule.stretches, stretch{})
+			rule.stretches = append(rule.stretches, stretch{firstStage: rule.stage[op]})
 			last = &rule.stretches[len(rule.stretches)-1]
 		}
 		last.steps = steps[i-len(last.steps) : i+1]
+		last.firstStage, last.lastStage = min(last.firstStage, rule.stage[op]), max(last.lastStage, rule.stage[op])
 		if computes {
 			length := rule.ops[op].length
 			works = append(works, work{spread: length.spread, stream: length.stream, more: more})
@@ -85,6 +88,7 @@ func (rule *generalRule) openPorts(service int) bool {
 	const mostRivals = 64
 	p := &rule.posts[service]
 	in, out := rule.newLink(rule.Graph.In(service)), rule.newLink(rule.Graph.Out(service))
+	in.opens, out.opens = &rule.openings[service][downlink], &rule.openings[service][uplink]
 	p.ports[receiving], p.ports[sending] = in, out
 	serial := !rule.overlap && in.exclusive&out.exclusive != 0
 	if serial {
@@ -172,10 +176,10 @@ func (rule *generalRule) joinPorts(op int) claim {
 	}
 	s.out, s.outExclusive, s.in, s.inExclusive = &s.end, -1, &s.end, -1
 	if p := from.ports[c.activity]; p != nil && !o.light {
-		s.out, s.outExclusive, c.outRivals = &p.opens, p.exclusive, p.rivals
+		s.out, s.outExclusive, c.outRivals = p.opens, p.exclusive, p.rivals
 	}
 	if p := to.ports[receiving]; p != nil && !o.light {
-		s.in, s.inExclusive, c.inRivals = &p.opens, p.exclusive, p.rivals
+		s.in, s.inExclusive, c.inRivals = p.opens, p.exclusive, p.rivals
 	}
 	c.from, c.to = from.mixer, to.mixer
 	return c

@@ -18,8 +18,15 @@ func (rule *generalRule) round(r *recurrence, round int64) {
 			s.length = r.ops[service].length.of(n)
 		}
 	}
+	// While the pipeline fills or drains, many stages are idle. Those about to begin
+	// must still clear the ends that they will be asked for as room.
+	first, last := round-r.count+1, round
+	if r.buffersBind() {
+		last += r.buffer
+	}
 	for i := range rule.stretches {
 		switch st := &rule.stretches[i]; {
+		case st.lastStage < first || st.firstStage > last:
 		case st.claims != nil:
 			f.negotiate(st)
 		case st.works != nil:

@@ -25,11 +25,13 @@ type work struct {
 type neighbour struct{ data, room uint32 }
 
 // stretch is consecutive steps of one kind. Each kind has a loop of its own, short
-// enough to stay in registers, which halves the cost.
+// enough to stay in registers.
 type stretch struct {
 	steps  []step
 	works  []work  // nil for transfers
 	claims []claim // nil if ports alone say when they may begin
+
+	firstStage, lastStage int64
 }
 
 // frame is what the steps of one round share.

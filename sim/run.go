@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/units"
 )
 
 // Run simulates a workflow until every data set is delivered. A run that cannot
@@ -44,7 +45,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 	}
 	if !r.Settled && len(r.Stall) == 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			"the run is too short to settle, so its period and latency may not be the steady ones; simulate more than %d data sets", count))
+			"the run is too short to settle, so its period and latency may not be the steady ones; simulate more than %s", units.Count(int(count), "data set")))
 	}
 	return r, nil
 }
