@@ -74,7 +74,7 @@ func (rule *generalRule) formStretches(sequence []int, steps []step) {
 		last.firstStage, last.lastStage = min(last.firstStage, rule.stage[op]), max(last.lastStage, rule.stage[op])
 		if computes {
 			length := rule.ops[op].length
-			works = append(works, work{spread: length.spread, stream: length.stream, more: more})
+			works = append(works, work{spread: length.spread, stream: length.stream.at(-rule.stage[op]), more: more})
 			last.works, rule.workOf[op] = works[len(works)-len(last.steps):], &works[len(works)-1]
 		}
 		if claims {

@@ -5,7 +5,7 @@ import "github.com/streamsim/streamsim/model"
 func (rule *generalRule) round(r *recurrence, round int64) {
 	f := &rule.frame
 	f.slide(round)
-	if f.round = round; r.timed {
+	if f.round, f.position = round, stream(0).at(round); r.timed {
 		f.release = r.source.release(round)
 	}
 	for _, op := range rule.waiters {
@@ -27,12 +27,10 @@ func (rule *generalRule) round(r *recurrence, round int64) {
 	for i := range rule.stretches {
 		switch st := &rule.stretches[i]; {
 		case st.lastStage < first || st.firstStage > last:
-		case st.claims != nil:
-			f.negotiate(st)
-		case st.works != nil:
-			f.compute(st.steps, st.works)
+		case st.firstStage < first || st.lastStage > round:
+			f.takeActive(st)
 		default:
-			f.transfer(st.steps)
+			f.take(st, 0, len(st.steps))
 		}
 	}
 	r.filled = f.lead < 0

@@ -17,7 +17,7 @@ type step struct {
 // work is what a computation has beyond a transfer.
 type work struct {
 	spread ticks
-	stream stream
+	stream stream // by round
 	total  ticks
 	more   []neighbour // if it waits for several inputs or outputs
 }
@@ -38,6 +38,7 @@ type stretch struct {
 type frame struct {
 	history
 	round, count int64
+	position     stream // of this round in any stream
 	release      ticks
 	lead         ticks // below 0 once an operation has waited for room
 }
@@ -48,23 +49,49 @@ func (f *frame) dataSet(s *step) (n int64, active bool) {
 	return n, uint64(n) < uint64(f.count)
 }
 
+// take does the steps of a stretch from one index to before another, which must all be active.
+func (f *frame) take(st *stretch, from, to int) {
+	switch {
+	case st.claims != nil:
+		f.negotiate(st, from, to)
+	case st.works != nil:
+		f.compute(st.steps[from:to], st.works[from:to])
+	default:
+		f.transfer(st.steps[from:to])
+	}
+}
+
+// takeActive is for a stretch in which some steps are idle. Their ends read as 0.
+func (f *frame) takeActive(st *stretch) {
+	from := 0
+	for i := range st.steps {
+		if _, active := f.dataSet(&st.steps[i]); !active {
+			if from < i {
+				f.take(st, from, i)
+			}
+			*f.at(st.steps[i].own), from = 0, i+1
+		}
+	}
+	f.take(st, from, len(st.steps))
+}
+
 func (f *frame) transfer(steps []step) {
 	past := f.window
 	past.check()
 	for i := range steps {
 		s := &steps[i]
-		own := past.at(s.own)
-		if _, active := f.dataSet(s); !active {
-			*own = 0
-			continue
-		}
-		ready, room := max(*s.out, *past.at(s.data)), *past.at(s.room)
-		begin := max(s.end, *s.in, f.release+s.planned, ready)
-		f.lead |= begin - room
-		begin = max(begin, room)
+		begin := max(s.end, *s.in, f.release+s.planned)
+		ready := max(*s.out, *past.at(s.data))
+		begin = f.await(max(begin, ready), *past.at(s.room))
 		s.waited += begin - ready
-		s.occupy(own, begin, s.length)
+		s.occupy(past.at(s.own), begin, s.length)
 	}
+}
+
+// await delays a begin until there is room, and notes if it had to.
+func (f *frame) await(begin, room ticks) ticks {
+	f.lead |= begin - room
+	return max(begin, room)
 }
 
 func (s *step) occupy(own *ticks, begin, length ticks) {
@@ -74,26 +101,24 @@ func (s *step) occupy(own *ticks, begin, length ticks) {
 func (f *frame) compute(steps []step, works []work) {
 	past := f.window
 	past.check()
-	for i := range works[:len(steps)] {
-		s, w := &steps[i], &works[:len(steps)][i]
-		n, active := f.dataSet(s)
-		if !active {
-			*past.at(s.own) = 0
-			continue
-		}
-		length := s.length + w.draw(n)
+	works = works[:len(steps)]
+	for i := range steps {
+		s, w := &steps[i], &works[i]
+		length := f.draw(s, w)
 		ready, room := past.latest(w.more, max(*s.out, *past.at(s.data)), *past.at(s.room))
-		begin := max(f.release+s.planned, ready)
-		f.lead |= begin - room
-		begin = max(begin, room)
+		begin := f.await(max(f.release+s.planned, ready), room)
 		s.waited += begin - ready
-		w.total += length
 		end := begin + length
 		s.end, *s.out, *past.at(s.own) = end, end, end
 	}
 }
 
-func (w *work) draw(n int64) ticks { return w.stream.below(n, w.spread) }
+// draw gives the length of a computation in this round, and counts it.
+func (f *frame) draw(s *step, w *work) ticks {
+	length := s.length + (w.stream+f.position).below(0, w.spread)
+	w.total += length
+	return length
+}
 
 // latest raises data and room to the ends of more neighbours.
 func (past window) latest(more []neighbour, data, room ticks) (_, _ ticks) {
@@ -104,25 +129,17 @@ func (past window) latest(more []neighbour, data, room ticks) (_, _ ticks) {
 }
 
 // negotiate does steps of either kind that have a claim.
-func (f *frame) negotiate(st *stretch) {
-	for i := range st.steps {
+func (f *frame) negotiate(st *stretch, from, to int) {
+	for i := from; i < to; i++ {
 		s := &st.steps[i]
-		n, active := f.dataSet(s)
-		if !active {
-			*f.at(s.own) = 0
-			continue
-		}
 		data, room, length := *f.at(s.data), *f.at(s.room), s.length
 		if st.works != nil {
-			w := &st.works[i]
-			data, room = f.latest(w.more, data, room)
-			length += w.draw(n)
-			w.total += length
+			data, room = f.latest(st.works[i].more, data, room)
+			length = f.draw(s, &st.works[i])
 		}
 		ready := max(*s.out, data)
-		begin := max(s.end, *s.in, f.release+s.planned, ready)
-		f.lead |= begin - room
-		begin = st.claims[i].settle(data, max(begin, room), length)
+		begin := f.await(max(s.end, *s.in, f.release+s.planned, ready), room)
+		begin = st.claims[i].settle(data, begin, length)
 		s.waited += begin - ready
 		s.occupy(f.at(s.own), begin, length)
 	}
