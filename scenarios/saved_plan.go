@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/streamsim/streamsim/internal/version"
 	"github.com/streamsim/streamsim/model"
@@ -78,7 +79,7 @@ func readSavedPlan(saved io.Reader) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stated := doc.Get("version"); stated.Stated() && stated.Text != strconv.Itoa(version.Format) {
+	if stated := doc.Get("version"); stated.Stated() && strings.TrimSuffix(stated.Text, ".0") != strconv.Itoa(version.Format) {
 		return nil, &tree.Error{Line: stated.Line, Cause: fmt.Sprintf("unknown version %q; this release reads version %d", stated.Text, version.Format)}
 	}
 	if ofRun := doc.Get("plan"); ofRun.Get("operations").Stated() {
