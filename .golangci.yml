@@ -43,7 +43,7 @@ linters:
           deny:
             - {pkg: github.com/streamsim/streamsim/faults, desc: imports run downwards}
         below-the-planners:
-          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/sim/**", "!${base-path}/sim/bench_test.go"]
+          files: ["${base-path}/model/**", "${base-path}/internal/**", "${base-path}/faults/**", "${base-path}/sim/**"]
           deny:
             - {pkg: github.com/streamsim/streamsim/scheduler, desc: the simulator is the planners' independent check}
         below-the-simulator:

@@ -12,15 +12,6 @@ import (
 	"github.com/streamsim/streamsim/model"
 )
 
-func mustGraph(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
-	t.Helper()
-	g, err := model.NewGraph(w, p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
-
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-11*math.Abs(b) }
 
 func timesByName(g *model.Graph) map[string]float64 {
@@ -46,7 +37,7 @@ func wantTimes(t *testing.T, g *model.Graph, operations int, want map[string]flo
 
 func TestBoundsOfSection23(t *testing.T) {
 	for execution, want := range map[model.Execution]float64{model.Overlap: 4, model.OutOrder: 7, model.InOrder: 7} {
-		g := mustGraph(t, testgraph.FiveServices(), model.Platform{Execution: execution})
+		g := testgraph.On(t, testgraph.FiveServices(), model.Platform{Execution: execution})
 		if bound, s := g.PeriodBound(); bound != want || g.Name(s) != "C1" {
 			t.Errorf("%s: period bound %g at %s, want %g at C1", execution, bound, g.Name(s), want)
 		}
@@ -63,7 +54,7 @@ func TestLatencyBoundCountsASharedLink(t *testing.T) {
 		Edges:     []model.Edge{{From: "A", To: "B", Size: new(12.0)}, {From: "A", To: "C", Size: new(2.0)}},
 	}
 	// C is fed first, so B ends at 2 + 12 + 1; the longest path is only 13.
-	if bound := mustGraph(t, w, model.Platform{}).LatencyBound(); bound != 15 {
+	if bound := testgraph.On(t, w, model.Platform{}).LatencyBound(); bound != 15 {
 		t.Errorf("latency bound %g, want 15", bound)
 	}
 }
@@ -78,7 +69,7 @@ func TestStatedNumbersChangeNothingElse(t *testing.T) {
 		},
 		Edges: []model.Edge{{From: "A", To: "B"}, {From: "A", To: "C", Size: new(12.0)}},
 	}
-	wantTimes(t, mustGraph(t, w, model.Platform{Speed: 2, Bandwidth: 4}), 8, map[string]float64{
+	wantTimes(t, testgraph.On(t, w, model.Platform{Speed: 2, Bandwidth: 4}), 8, map[string]float64{
 		"input to A": 25, "computation of A": 12, "transfer A -> B": 10, "transfer A -> C": 3,
 		"computation of B": 3, "computation of C": 10, "output of B": 1, "output of C": 1,
 	})
@@ -97,7 +88,7 @@ func TestEachAncestorCountsOnce(t *testing.T) {
 		for _, e := range w.Edges {
 			parents[e.To] = append(parents[e.To], e.From)
 		}
-		g := mustGraph(t, w, model.Platform{})
+		g := testgraph.On(t, w, model.Platform{})
 		for s := range n {
 			want, seen := 1.0, map[string]bool{}
 			for walk := []string{g.Name(s)}; len(walk) > 0; walk = walk[1:] {
@@ -122,7 +113,7 @@ func TestSizesComeBackFromBelowTheSmallestFloat(t *testing.T) {
 			w.Edges = append(w.Edges, model.Edge{From: fmt.Sprint(i - 1), To: fmt.Sprint(i)})
 		}
 	}
-	wantTimes(t, mustGraph(t, w, model.Platform{}), 15, map[string]float64{"computation of 6": 1})
+	wantTimes(t, testgraph.On(t, w, model.Platform{}), 15, map[string]float64{"computation of 6": 1})
 }
 
 func TestGroupingsDivideAnEdge(t *testing.T) {
@@ -143,13 +134,13 @@ func TestGroupingsDivideAnEdge(t *testing.T) {
 				Services:  []model.Service{{Name: "A", Parallelism: 2}, {Name: "B", Work: new(30.0), Parallelism: c.receivers}},
 				Edges:     []model.Edge{{From: "A", To: "B", Grouping: c.grouping}},
 			}
-			wantTimes(t, mustGraph(t, w, model.Platform{}), c.operations, c.want)
+			wantTimes(t, testgraph.On(t, w, model.Platform{}), c.operations, c.want)
 		})
 	}
 }
 
 func TestFindKnowsInstances(t *testing.T) {
-	g := mustGraph(t, model.Workflow{Services: []model.Service{{Name: "A"}, {Name: "B", Parallelism: 2}}}, model.Platform{})
+	g := testgraph.On(t, model.Workflow{Services: []model.Service{{Name: "A"}, {Name: "B", Parallelism: 2}}}, model.Platform{})
 	for name, want := range map[string]string{"A": "[0]", "B": "[1 2]", "B#2": "[2]", "B#3": "[]", "B#02": "[]", "A#1": "[]"} {
 		if found, err := g.Find(name); fmt.Sprint(found) != want || (err != nil) != (want == "[]") {
 			t.Errorf("Find(%q) = %v, %v; want %s", name, found, err, want)
@@ -186,7 +177,7 @@ func TestFaultsNameTheirItem(t *testing.T) {
 }
 
 func TestPlacementHoldsEachServiceOnce(t *testing.T) {
-	g := mustGraph(t, testgraph.FiveServices(), model.Platform{})
+	g := testgraph.On(t, testgraph.FiveServices(), model.Platform{})
 	for want, servers := range map[string][][]string{
 		"<nil>":                        {{"C1", "C5"}, {"C2", "C3", "C4"}},
 		`service "C4" is on no server`: {{"C1", "C5"}, {"C2", "C3"}},
@@ -210,7 +201,7 @@ func BenchmarkNewGraph(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(len(w.Services), " filters"), func(b *testing.B) {
 			for b.Loop() {
-				mustGraph(b, w, model.Platform{})
+				testgraph.On(b, w, model.Platform{})
 			}
 		})
 	}

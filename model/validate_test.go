@@ -25,7 +25,7 @@ func latencyList() []model.Operation {
 
 func paperPlan(t *testing.T, p model.Platform, period float64) *model.Plan {
 	t.Helper()
-	plan, err := model.NewPlan(mustGraph(t, testgraph.FiveServices(), p), period, latencyList())
+	plan, err := model.NewPlan(testgraph.On(t, testgraph.FiveServices(), p), period, latencyList())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func TestViolationNamesTheOperationsThatClash(t *testing.T) {
 }
 
 func TestListMustHoldEachOperationOnce(t *testing.T) {
-	g := mustGraph(t, testgraph.FiveServices(), model.Platform{})
+	g := testgraph.On(t, testgraph.FiveServices(), model.Platform{})
 	for want, last := range map[string][]model.Operation{
 		"the output of C5 is missing":    nil,
 		"listed twice":                   {{Service: "C1"}},
@@ -76,7 +76,7 @@ func randomPlan(t *testing.T, r *rand.Rand, platform model.Platform) *model.Plan
 	for e := range w.Edges {
 		w.Edges[e].Size = new(float64(r.IntN(3)))
 	}
-	g := mustGraph(t, w, platform)
+	g := testgraph.On(t, w, platform)
 	plan := &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}
 	place := func(op int, ready float64) float64 {
 		begin, length := ready+float64(r.IntN(7)), g.Ops()[op].Time

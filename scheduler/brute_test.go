@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/streamsim/streamsim/internal/testgraph"
 	"github.com/streamsim/streamsim/model"
 )
 
@@ -179,7 +180,7 @@ func TestBruteForceBeatsNoProvenOptimum(t *testing.T) {
 			continue
 		}
 		for _, platform := range []model.Platform{oneInOrder, oneOutOrder, oneOverlap} {
-			g := graphOn(t, w, platform)
+			g := testgraph.On(t, w, platform)
 			floor, _ := g.PeriodBound()
 			fastest, quickest := validPlan(t, g, Options{}, 1).Plan, validPlan(t, g, Options{Objective: Latency}, 1).Plan
 			for _, o := range []Options{

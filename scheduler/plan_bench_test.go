@@ -49,7 +49,7 @@ func BenchmarkPlan(b *testing.B) {
 					var gap, proven float64
 					for ; b.Loop(); seed++ {
 						b.StopTimer()
-						g := graphOn(b, sized(shape, services, seed), platform)
+						g := testgraph.On(b, sized(shape, services, seed), platform)
 						b.StartTimer()
 						r, err := Plan(b.Context(), g, Options{})
 						if err != nil {

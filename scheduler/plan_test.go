@@ -24,15 +24,6 @@ var (
 	multiOverlap  = model.Platform{Ports: model.MultiPort, Execution: model.Overlap}
 )
 
-func graphOn(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
-	t.Helper()
-	g, err := model.NewGraph(w, p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
-
 // validPlan plans with a share of the default effort.
 func validPlan(t testing.TB, g *model.Graph, o Options, share float64) *Result {
 	t.Helper()
@@ -108,7 +99,7 @@ func TestPlanReachesThePapersFigures(t *testing.T) {
 		{"3.3", portsAndPeriod(), multiOverlap, Period, 12, "12"},
 		{"3.3", portsAndPeriod(), oneOverlap, Period, 13, "13"},
 	} {
-		r := validPlan(t, graphOn(t, c.workflow, c.platform), Options{Objective: c.objective}, 1)
+		r := validPlan(t, testgraph.On(t, c.workflow, c.platform), Options{Objective: c.objective}, 1)
 		if valueOf(r) != c.want || !r.Optimal || c.exact != "" && r.PeriodExact != c.exact {
 			t.Errorf("section %s on %v: %s %v (%q), optimal %v; want %v, proven",
 				c.section, c.platform, c.objective, valueOf(r), r.PeriodExact, r.Optimal, c.want)
@@ -133,7 +124,7 @@ func numericalMatching(n int, random *rand.Rand) model.Workflow {
 func TestPlanSolvesTheHardnessGadget(t *testing.T) {
 	for _, n := range []int{3, 8, 20} {
 		w := numericalMatching(n, rand.New(rand.NewPCG(1, uint64(n))))
-		if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.Plan.Period != float64(2*n+3) || !r.Optimal {
+		if r := validPlan(t, testgraph.On(t, w, oneInOrder), Options{}, 1); r.Plan.Period != float64(2*n+3) || !r.Optimal {
 			t.Errorf("n = %d: period %v, optimal %v; want %d", n, r.Plan.Period, r.Optimal, 2*n+3)
 		}
 	}
@@ -150,7 +141,7 @@ func TestSharesShortenThePeriodWithoutOverlap(t *testing.T) {
 				w.Services[s].OutputSize = new(0.0)
 			}
 		}
-		one, multi := validPlan(t, graphOn(t, w, pair[0]), Options{}, 1), validPlan(t, graphOn(t, w, pair[1]), Options{}, 1)
+		one, multi := validPlan(t, testgraph.On(t, w, pair[0]), Options{}, 1), validPlan(t, testgraph.On(t, w, pair[1]), Options{}, 1)
 		if multi.Plan.Period != 12 || !multi.Optimal || one.Plan.Period < 13 {
 			t.Errorf("%v: period %v with shares and %v without; want 12 and at least 13", pair[1], multi.Plan.Period, one.Plan.Period)
 		}
@@ -172,7 +163,7 @@ func TestForestsReachBothBoundsWithoutSearch(t *testing.T) {
 			}
 		}
 		for _, platform := range testgraph.Platforms() {
-			g := graphOn(t, w, platform)
+			g := testgraph.On(t, w, platform)
 			r := validPlan(t, g, Options{}, 1e-12)
 			if bound, _ := g.PeriodBound(); !agree(r.Plan.Period, bound) || !r.Optimal {
 				t.Errorf("seed %d on %v: period %v, bound %v", seed, platform, r.Plan.Period, bound)
@@ -192,11 +183,11 @@ func TestALooserPlatformIsNeverWorse(t *testing.T) {
 	const tooLittleToProve = 0.002
 	for seed := range uint64(10) {
 		w := testgraph.Workflow(rand.New(rand.NewPCG(seed, 3)), 12, 0.45)
-		middle := validPlan(t, graphOn(t, w, oneInOrder), Options{}, tooLittleToProve).Plan
+		middle := validPlan(t, testgraph.On(t, w, oneInOrder), Options{}, tooLittleToProve).Plan
 		for _, o := range []Options{{}, {Objective: Latency}, {MaxLatency: middle.Latency()}, {Objective: Latency, MaxPeriod: middle.Period}} {
 			results := map[model.Platform]*Result{}
 			for _, platform := range testgraph.Platforms() {
-				results[platform] = validPlan(t, graphOn(t, w, platform), o, tooLittleToProve)
+				results[platform] = validPlan(t, testgraph.On(t, w, platform), o, tooLittleToProve)
 			}
 			for _, pair := range looser {
 				strict, loose := results[pair[0]], results[pair[1]]
@@ -224,7 +215,7 @@ func TestNamesAndOrderChangeNoOptimum(t *testing.T) {
 		slices.Reverse(other.Services)
 		random.Shuffle(len(other.Edges), reflect.Swapper(other.Edges))
 		for _, platform := range []model.Platform{oneInOrder, oneOutOrder, oneOverlap} {
-			a, b := validPlan(t, graphOn(t, w, platform), Options{}, 1), validPlan(t, graphOn(t, other, platform), Options{}, 1)
+			a, b := validPlan(t, testgraph.On(t, w, platform), Options{}, 1), validPlan(t, testgraph.On(t, other, platform), Options{}, 1)
 			if !a.Optimal || !b.Optimal || !agree(a.Plan.Period, b.Plan.Period) {
 				t.Errorf("seed %d on %v: %v (optimal %v) became %v (%v)", seed, platform, a.Plan.Period, a.Optimal, b.Plan.Period, b.Optimal)
 			}
@@ -239,7 +230,7 @@ func TestNamesAndOrderChangeNoOptimum(t *testing.T) {
 }
 
 func TestLimitsThatCannotBeMet(t *testing.T) {
-	g := graphOn(t, testgraph.FiveServices(), oneInOrder)
+	g := testgraph.On(t, testgraph.FiveServices(), oneInOrder)
 	for _, c := range []struct {
 		options         Options
 		period, latency float64 // of the nearest plan; 0 is any
@@ -257,7 +248,7 @@ func TestLimitsThatCannotBeMet(t *testing.T) {
 }
 
 func TestAMissedLimitIsNotCalledImpossibleWithoutProof(t *testing.T) {
-	g := graphOn(t, numericalMatching(20, rand.New(rand.NewPCG(1, 1))), oneInOrder)
+	g := testgraph.On(t, numericalMatching(20, rand.New(rand.NewPCG(1, 1))), oneInOrder)
 	if r := validPlan(t, g, Options{MaxPeriod: 43}, 1e-9); r.WithinLimits || r.LimitsImpossible {
 		t.Errorf("period %v, %+v; 43 can be met, though not without search", r.Plan.Period, r)
 	}
@@ -266,7 +257,7 @@ func TestAMissedLimitIsNotCalledImpossibleWithoutProof(t *testing.T) {
 func TestALooseLimitChangesNothing(t *testing.T) {
 	for seed := range uint64(10) {
 		for _, platform := range []model.Platform{oneInOrder, oneOutOrder, oneOverlap} {
-			g := graphOn(t, tinyWorkflow(seed), platform)
+			g := testgraph.On(t, tinyWorkflow(seed), platform)
 			for _, o := range []Options{{MaxLatency: 1e300}, {Objective: Latency, MaxPeriod: 1e300}} {
 				free, limited := validPlan(t, g, Options{Objective: o.Objective}, 1), validPlan(t, g, o, 1)
 				if !limited.Optimal || limited.Plan.Period != free.Plan.Period || limited.Plan.Latency() != free.Plan.Latency() {
@@ -282,7 +273,7 @@ func TestAGraphThatTakesNoTime(t *testing.T) {
 	w.InputSize = new(0.0)
 	for _, platform := range testgraph.Platforms() {
 		for _, o := range []Options{{}, {Objective: Latency}, {MaxLatency: 1}, {Objective: Latency, MaxPeriod: 1}} {
-			g := graphOn(t, w, platform)
+			g := testgraph.On(t, w, platform)
 			front, err := Front(t.Context(), g, o)
 			if r := validPlan(t, g, o, 1); r.Plan.Period != 0 || r.Plan.Latency() != 0 || !r.Optimal || err != nil || len(front) != 1 {
 				t.Errorf("%v, %+v: %+v, and a front of %d (%v)", platform, o, r, len(front), err)
@@ -294,7 +285,7 @@ func TestAGraphThatTakesNoTime(t *testing.T) {
 func TestFrontRunsFromLeastPeriodToLeastLatency(t *testing.T) {
 	withMiddle := 0
 	for seed := range uint64(8) {
-		g := graphOn(t, sized("balanced", 6, seed), oneOutOrder)
+		g := testgraph.On(t, sized("balanced", 6, seed), oneOutOrder)
 		front, err := Front(t.Context(), g, Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -323,7 +314,7 @@ func TestBindingNamesTheServerOrTheCycle(t *testing.T) {
 		oneOutOrder:  "C1 is busy for the whole period (receiving 14%, computing 57%, sending 29%)",
 		oneInOrder:   "spans 3 periods",
 	} {
-		if r := validPlan(t, graphOn(t, testgraph.FiveServices(), platform), Options{}, 1); !strings.Contains(r.Binding, want) {
+		if r := validPlan(t, testgraph.On(t, testgraph.FiveServices(), platform), Options{}, 1); !strings.Contains(r.Binding, want) {
 			t.Errorf("%v: %q lacks %q", platform, r.Binding, want)
 		}
 	}
@@ -332,22 +323,22 @@ func TestBindingNamesTheServerOrTheCycle(t *testing.T) {
 func TestPeriodExactIsNoRounding(t *testing.T) {
 	w := numbered([]float64{0.1, 1}, nil, "1>2")
 	w.InputSize = new(0.1)
-	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "3/10" || r.Plan.Period != 0.3 || r.Plan.Latency() != 0.41 {
+	if r := validPlan(t, testgraph.On(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "3/10" || r.Plan.Period != 0.3 || r.Plan.Latency() != 0.41 {
 		t.Errorf("period %v = %q, latency %v; want 0.3 = 3/10 and 0.41", r.Plan.Period, r.PeriodExact, r.Plan.Latency())
 	}
 	w.Services[1].OutputSize = new(1e-40)
-	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "21/100" {
+	if r := validPlan(t, testgraph.On(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "21/100" {
 		t.Errorf("exact period %q; the first server needs 21/100", r.PeriodExact)
 	}
 	w.Services[1].Cost = 9
-	if r := validPlan(t, graphOn(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "" {
+	if r := validPlan(t, testgraph.On(t, w, oneInOrder), Options{}, 1); r.PeriodExact != "" {
 		t.Errorf("exact period %q, though it is 1 + 1e-40", r.PeriodExact)
 	}
 }
 
 func TestTimeLimitEndsAtAProofAndReportsProgress(t *testing.T) {
 	var seen [][2]float64
-	g := graphOn(t, numericalMatching(8, rand.New(rand.NewPCG(1, 1))), oneInOrder)
+	g := testgraph.On(t, numericalMatching(8, rand.New(rand.NewPCG(1, 1))), oneInOrder)
 	o := Options{Progress: func(best, bound float64) { seen = append(seen, [2]float64{best, bound}) }}
 	r, err := planWith(t.Context(), g, o, effort{share: 1e-9, deadline: time.Now().Add(time.Hour)})
 	if err != nil || !r.Optimal || r.Plan.Period != 19 || len(seen) < 2 || !agree(seen[len(seen)-1][0], 19) {
@@ -361,7 +352,7 @@ func TestTimeLimitEndsAtAProofAndReportsProgress(t *testing.T) {
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
-	g := graphOn(t, testgraph.FiveServices(), oneInOrder)
+	g := testgraph.On(t, testgraph.FiveServices(), oneInOrder)
 	for _, o := range []Options{{Objective: "speed"}, {Shape: "ring"}, {MaxLatency: -1}, {MaxPeriod: math.NaN()}, {TimeLimit: -1}} {
 		if _, err := Plan(context.Background(), g, o); err == nil {
 			t.Errorf("%+v was accepted", o)

@@ -46,15 +46,6 @@ func observe(t *testing.T, c sim.Config) (*sim.Result, []sim.Record) {
 	return run(t, c), records
 }
 
-func graphOf(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
-	t.Helper()
-	g, err := model.NewGraph(w, p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
-
 func run(t testing.TB, c sim.Config) *sim.Result {
 	t.Helper()
 	r, err := sim.Run(t.Context(), c)

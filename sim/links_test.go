@@ -47,7 +47,7 @@ func progressiveFilling(transfers []model.Op, services int) []float64 {
 func TestLinksAreSharedMaxMinFairly(t *testing.T) {
 	eachSeed(t, "multi", 150, func(t *testing.T, r *rand.Rand) {
 		platform := model.Platform{Execution: pick(r, model.Overlap, model.Overlap, model.OutOrder, model.InOrder), Bandwidth: 0.5}
-		g := graphOf(t, testgraph.Workflow(r, 4+r.IntN(9), pick(r, 0.25, 0.6)), platform)
+		g := testgraph.On(t, testgraph.Workflow(r, 4+r.IntN(9), pick(r, 0.25, 0.6)), platform)
 		c := sim.Config{Graph: g, Settings: sim.Settings{DataSets: 6, Buffer: 3, Noise: randomNoise(r)}}
 		if r.IntN(3) == 0 {
 			c = withFailures(r, c, 20, 3)

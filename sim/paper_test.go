@@ -12,7 +12,7 @@ import (
 // the transfer to C4, of C4's computation and of the transfer from it.
 func fiveServiceList(t *testing.T, execution model.Execution, period, toC4, c4, fromC4 float64) *model.Plan {
 	t.Helper()
-	g := graphOf(t, testgraph.FiveServices(), model.Platform{Ports: model.OnePort, Execution: execution})
+	g := testgraph.On(t, testgraph.FiveServices(), model.Platform{Ports: model.OnePort, Execution: execution})
 	compute := func(name string, at float64) model.Operation {
 		return model.Operation{Service: name, Begin: at, End: at + 4}
 	}

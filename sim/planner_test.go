@@ -16,7 +16,7 @@ func eachRandomGraph(t *testing.T, seeds int, test func(*testing.T, *rand.Rand, 
 	t.Helper()
 	for _, platform := range testgraph.Platforms() {
 		eachSeed(t, platform.String(), seeds, func(t *testing.T, r *rand.Rand) {
-			test(t, r, graphOf(t, testgraph.Workflow(r, 1+r.IntN(7), 0.2+0.6*r.Float64()), platform))
+			test(t, r, testgraph.On(t, testgraph.Workflow(r, 1+r.IntN(7), 0.2+0.6*r.Float64()), platform))
 		})
 	}
 }

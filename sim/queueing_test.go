@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/streamsim/streamsim/internal/testgraph"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/sim"
 )
@@ -21,7 +22,7 @@ func TestOneServerFollowsQueueingTheory(t *testing.T) {
 		{Distribution: sim.Lognormal, Spread: 0.7}: 0.7 * 0.7,
 	} {
 		r := run(t, sim.Config{
-			Graph:    graphOf(t, chain(load), freeLinks),
+			Graph:    testgraph.On(t, chain(load), freeLinks),
 			Settings: sim.Settings{InputPeriod: 1, Arrivals: sim.Poisson, DataSets: 200_000, Noise: noise, Warmup: &sim.Warmup{DataSets: 1000}},
 		})
 		want := load + load*load*(1+variance)/(2*(1-load))
@@ -42,7 +43,7 @@ func TestBlockingLinesFollowQueueingTheory(t *testing.T) {
 	for servers, want := range map[int]float64{2: 1.5, 3: 39.0 / 22} {
 		platform := model.Platform{Ports: model.OnePort, Execution: model.InOrder, Bandwidth: math.Inf(1)}
 		r := run(t, sim.Config{
-			Graph:    graphOf(t, chain(slices.Repeat([]float64{1}, servers)...), platform),
+			Graph:    testgraph.On(t, chain(slices.Repeat([]float64{1}, servers)...), platform),
 			Settings: sim.Settings{DataSets: 100_000, Noise: sim.Noise{Distribution: sim.Exponential}},
 		})
 		near(t, "period", *r.Period, want, 0.02)
@@ -50,7 +51,7 @@ func TestBlockingLinesFollowQueueingTheory(t *testing.T) {
 }
 
 func lengthsOf(t *testing.T, w model.Workflow, service string, noise sim.Noise) []float64 {
-	g := graphOf(t, w, freeLinks)
+	g := testgraph.On(t, w, freeLinks)
 	_, records := observe(t, sim.Config{Graph: g, Settings: sim.Settings{DataSets: 20_000, Noise: noise, Seed: 7}})
 	var lengths []float64
 	for _, r := range records {

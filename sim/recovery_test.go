@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/testgraph"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/sim"
 )
@@ -14,7 +15,7 @@ import (
 // failingChain fails the middle of three services, 40 data sets after its checkpoint.
 func failingChain(t *testing.T, platform model.Platform) sim.Config {
 	return sim.Config{
-		Graph:    graphOf(t, chain(0.125, 0.25, 0.125), platform),
+		Graph:    testgraph.On(t, chain(0.125, 0.25, 0.125), platform),
 		Settings: sim.Settings{InputPeriod: 1, DataSets: 400},
 		Recovery: faults.Recovery{CheckpointInterval: 50},
 		Failures: []faults.Failure{{Service: "B", At: 140}},
@@ -81,7 +82,7 @@ func TestASecondFailureRestartsTheRecovery(t *testing.T) {
 
 func TestCheckpointsCostWork(t *testing.T) {
 	r := run(t, sim.Config{
-		Graph:    graphOf(t, chain(2), model.Platform{Speed: 2, Bandwidth: math.Inf(1)}),
+		Graph:    testgraph.On(t, chain(2), model.Platform{Speed: 2, Bandwidth: math.Inf(1)}),
 		Recovery: faults.Recovery{CheckpointInterval: 10, CheckpointCost: 4},
 	})
 	near(t, "period", *r.Period, 10.0/8, 1e-3)
@@ -114,7 +115,7 @@ func TestAReserveBuysUnbrokenOutputWithLatency(t *testing.T) {
 func TestAParallelServiceFailsWhole(t *testing.T) {
 	w := chain(0.5, 0.5)
 	w.Services[1].Parallelism = 3
-	r := run(t, sim.Config{Graph: graphOf(t, w, freeLinks), Failures: []faults.Failure{{Service: "B", At: 10}}})
+	r := run(t, sim.Config{Graph: testgraph.On(t, w, freeLinks), Failures: []faults.Failure{{Service: "B", At: 10}}})
 	if len(r.Failures) != 3 || r.Failures[2].Service != "B#3" || r.Lost != 0 {
 		t.Errorf("failures %+v, %d lost", r.Failures, r.Lost)
 	}

@@ -63,7 +63,7 @@ func randomSharedRun(t *testing.T, r *rand.Rand) sim.Config {
 	for s := range w.Services {
 		w.Services[s].RecoveryCost = new(pick(r, 0, 0.1, 0.3, 0.7))
 	}
-	c := sim.Config{Graph: graphOf(t, w, model.Platform{Bandwidth: pick(r, 2, math.Inf(1))}), Placement: make(model.Placement, 1+r.IntN(3))}
+	c := sim.Config{Graph: testgraph.On(t, w, model.Platform{Bandwidth: pick(r, 2, math.Inf(1))}), Placement: make(model.Placement, 1+r.IntN(3))}
 	c.Settings = sim.Settings{Policy: sim.Greedy, DataSets: 12, Buffer: pick(r, 1, 2, 50), InputPeriod: 1}
 	loads := make([]float64, len(c.Placement))
 	for s := range c.Graph.Len() {
@@ -119,7 +119,7 @@ func TestAFailureAtAndBetweenEveryEventLosesNothing(t *testing.T) {
 	for _, platform := range testgraph.Platforms() {
 		for _, policy := range policies {
 			eachSeed(t, platform.String()+"/"+string(policy), 1, func(t *testing.T, r *rand.Rand) {
-				plan := randomPlan(r, graphOf(t, triangle, platform))
+				plan := randomPlan(r, testgraph.On(t, triangle, platform))
 				failEverywhere(t, r, randomRun(r, plan, policy), plan.Period)
 			})
 		}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/streamsim/streamsim/faults"
+	"github.com/streamsim/streamsim/internal/testgraph"
 	"github.com/streamsim/streamsim/model"
 	"github.com/streamsim/streamsim/sim"
 )
@@ -17,7 +18,7 @@ import (
 func TestTimeIsBusyBlockedOrStarved(t *testing.T) {
 	// B takes 4 for each data set, so A waits 3 to be rid of its output, and C 2 for its input.
 	for _, execution := range []model.Execution{model.Overlap, model.OutOrder, model.InOrder} {
-		r := run(t, sim.Config{Graph: graphOf(t, chain(1, 4, 2), model.Platform{Execution: execution, Bandwidth: math.Inf(1)})})
+		r := run(t, sim.Config{Graph: testgraph.On(t, chain(1, 4, 2), model.Platform{Execution: execution, Bandwidth: math.Inf(1)})})
 		for s, want := range [][3]float64{{0.25, 0.75, 0}, {1, 0, 0}, {0.5, 0, 0.5}} {
 			use := r.Servers[s]
 			for i, got := range []float64{use.Busy, use.Blocked, use.Starved} {
@@ -25,7 +26,7 @@ func TestTimeIsBusyBlockedOrStarved(t *testing.T) {
 			}
 		}
 	}
-	r := run(t, sim.Config{Graph: graphOf(t, chain(1, 4), model.Platform{Bandwidth: 0.5})})
+	r := run(t, sim.Config{Graph: testgraph.On(t, chain(1, 4), model.Platform{Bandwidth: 0.5})})
 	near(t, "A's uplink", r.Servers[0].Uplink, 0.5, 0.001)
 	near(t, "B's downlink", r.Servers[1].Downlink, 0.5, 0.001)
 	near(t, "A's processor", r.Servers[0].Processor, 0.25, 0.001)
@@ -35,7 +36,7 @@ func TestGreedyTakesTheOldestDataSetThenTheOrderOfTheFile(t *testing.T) {
 	w := chain(0, 0, 0)
 	w.InputSize, w.Services[0].OutputSize = new(0.0), new(1.0)
 	w.Edges = []model.Edge{{From: "A", To: "C"}, {From: "A", To: "B"}}
-	g := graphOf(t, w, model.Platform{Ports: model.OnePort})
+	g := testgraph.On(t, w, model.Platform{Ports: model.OnePort})
 	_, records := observe(t, sim.Config{Graph: g, Settings: sim.Settings{DataSets: 3}})
 	var order string
 	for _, r := range records {
@@ -50,7 +51,7 @@ func TestGreedyTakesTheOldestDataSetThenTheOrderOfTheFile(t *testing.T) {
 
 func TestAStallSaysWhoWaitsForWhat(t *testing.T) {
 	// The list has A receive three data sets before it computes the first.
-	g := graphOf(t, chain(1), model.Platform{Ports: model.OnePort, Execution: model.OutOrder})
+	g := testgraph.On(t, chain(1), model.Platform{Ports: model.OnePort, Execution: model.OutOrder})
 	plan := &model.Plan{Graph: g, Period: 3, Slots: []model.Slot{{Begin: 7, End: 8}, {Begin: 0, End: 1}, {Begin: 8, End: 9}}}
 	r := run(t, sim.Config{Plan: plan, Settings: sim.Settings{Buffer: 2, DataSets: 10}})
 	want := []string{
@@ -86,10 +87,10 @@ func TestAnyListEndsOrStalls(t *testing.T) {
 func TestLengthsFarApartOrZero(t *testing.T) {
 	for _, scale := range []float64{1e-150, 1, 1e150} {
 		w := chain(3e-40*scale, 3*scale, 3e-20*scale)
-		r := run(t, sim.Config{Graph: graphOf(t, w, freeLinks), Settings: sim.Settings{DataSets: 100}})
+		r := run(t, sim.Config{Graph: testgraph.On(t, w, freeLinks), Settings: sim.Settings{DataSets: 100}})
 		near(t, "period", *r.Period, 3*scale, 1e-11*scale)
 	}
-	g := graphOf(t, chain(0, 0), freeLinks)
+	g := testgraph.On(t, chain(0, 0), freeLinks)
 	for _, policy := range policies {
 		r := run(t, sim.Config{Plan: &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}, Settings: sim.Settings{Policy: policy}})
 		if asJSON(t, r); r.DataSets != 10_000 || *r.Period != 0 || r.Throughput != nil || r.Makespan != 0 {
@@ -99,7 +100,7 @@ func TestLengthsFarApartOrZero(t *testing.T) {
 }
 
 func TestADurationCountsArrivals(t *testing.T) {
-	g := graphOf(t, chain(2), model.Platform{Execution: model.InOrder, Bandwidth: math.Inf(1)})
+	g := testgraph.On(t, chain(2), model.Platform{Execution: model.InOrder, Bandwidth: math.Inf(1)})
 	for _, c := range []struct {
 		settings     sim.Settings
 		want, within float64
@@ -118,7 +119,7 @@ func TestFiguresOfAGrowingQueue(t *testing.T) {
 	for _, count := range []int{1000, 200_000} {
 		var announced int
 		r := run(t, sim.Config{
-			Graph: graphOf(t, chain(2), freeLinks), Settings: sim.Settings{InputPeriod: 1, DataSets: count},
+			Graph: testgraph.On(t, chain(2), freeLinks), Settings: sim.Settings{InputPeriod: 1, DataSets: count},
 			OnDelivery: func(n int, at float64) {
 				if n == announced && at == float64(2*n+2) {
 					announced++
@@ -143,7 +144,7 @@ func TestFiguresOfAGrowingQueue(t *testing.T) {
 }
 
 func TestAShortRunSaysSo(t *testing.T) {
-	g := graphOf(t, chain(slices.Repeat([]float64{1}, 26)...), freeLinks)
+	g := testgraph.On(t, chain(slices.Repeat([]float64{1}, 26)...), freeLinks)
 	for count, want := range map[int]bool{1: false, 30: false, 1000: true} {
 		r := run(t, sim.Config{Graph: g, Settings: sim.Settings{DataSets: count}})
 		if r.Settled != want || (len(r.Warnings) == 0) != want {
@@ -175,7 +176,7 @@ func TestAnObserverSeesItsWindowAndCanStopTheRun(t *testing.T) {
 }
 
 func TestBadConfigsAreRefused(t *testing.T) {
-	g := graphOf(t, chain(1, 1), model.Platform{})
+	g := testgraph.On(t, chain(1, 1), model.Platform{})
 	plan := randomPlan(rand.New(rand.NewPCG(1, 1)), g)
 	shared := model.Placement{{0, 1}}
 	for want, change := range map[string]func(*sim.Config){
@@ -217,7 +218,7 @@ func TestOutputFasterThanARegularSourceIsNotSettled(t *testing.T) {
 	outran := 0
 	eachSeed(t, "draining", 40, func(t *testing.T, r *rand.Rand) {
 		settings := sim.Settings{InputPeriod: 1.1, DataSets: 200, Buffer: 50, Seed: r.Uint64(), Noise: sim.Noise{Distribution: sim.Uniform, Spread: 0.5}}
-		got := run(t, sim.Config{Graph: graphOf(t, chain(1, 1, 1), freeLinks), Settings: settings})
+		got := run(t, sim.Config{Graph: testgraph.On(t, chain(1, 1, 1), freeLinks), Settings: settings})
 		if *got.Period < 0.995*settings.InputPeriod {
 			if outran++; got.Settled {
 				t.Errorf("a period of %v counts as settled", *got.Period)

@@ -19,7 +19,7 @@ func neighbours(t *testing.T, recoveryCost, neighbourWork float64) sim.Config {
 	w.Edges = []model.Edge{{From: "A", To: "B"}, {From: "B", To: "D"}}
 	w.Services[0].RecoveryCost = &recoveryCost
 	return sim.Config{
-		Graph: graphOf(t, w, freeLinks), Placement: model.Placement{{0, 2}, {1}, {3}},
+		Graph: testgraph.On(t, w, freeLinks), Placement: model.Placement{{0, 2}, {1}, {3}},
 		Settings: sim.Settings{InputPeriod: 1, DataSets: 1000, Buffer: 1000},
 		Recovery: faults.Recovery{Backups: faults.Backups{Only: true}, CheckpointInterval: 100},
 		Failures: []faults.Failure{{Service: "B", At: 180}},
@@ -77,7 +77,7 @@ func loadedServers(t *testing.T, r *rand.Rand) sim.Config {
 		}
 		placement = append(placement, services)
 	}
-	g := graphOf(t, w, freeLinks)
+	g := testgraph.On(t, w, freeLinks)
 	return sim.Config{
 		Graph: g, Placement: placement, Settings: sim.Settings{InputPeriod: 1, DataSets: 400, Buffer: 400},
 		Recovery: faults.Recovery{Backups: faults.Backups{Only: true}, CheckpointInterval: 50},

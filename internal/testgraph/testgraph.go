@@ -3,9 +3,20 @@ package testgraph
 import (
 	"math/rand/v2"
 	"strconv"
+	"testing"
 
 	"github.com/streamsim/streamsim/model"
 )
+
+// On gives the graph of a workflow that the test knows to be sound.
+func On(t testing.TB, w model.Workflow, p model.Platform) *model.Graph {
+	t.Helper()
+	g, err := model.NewGraph(w, p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
 
 // Platforms lists the six platforms.
 func Platforms() []model.Platform {

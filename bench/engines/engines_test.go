@@ -1,4 +1,6 @@
-package sim_test
+// Package engines holds the benchmarks of the simulator. They lie outside sim
+// because some follow the planner's lists, and sim may not import the planner.
+package engines
 
 import (
 	"fmt"
@@ -21,7 +23,11 @@ func measure(b *testing.B, c sim.Config) {
 	b.ReportAllocs()
 	var operations int64
 	for b.Loop() {
-		operations += run(b, c).Operations
+		result, err := sim.Run(b.Context(), c)
+		if err != nil {
+			b.Fatal(err)
+		}
+		operations += result.Operations
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(operations), "ns/operation")
 }
@@ -35,7 +41,7 @@ func chainPlan(b testing.TB, services int, platform model.Platform) *model.Plan 
 			w.Edges = append(w.Edges, model.Edge{From: w.Services[s-1].Name, To: w.Services[s].Name})
 		}
 	}
-	g := graphOf(b, w, platform)
+	g := testgraph.On(b, w, platform)
 	plan, now := &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}, 1.0
 	plan.Period, _ = g.PeriodBound()
 	plan.Slots[g.In(0)[0]].End = now
@@ -95,7 +101,7 @@ func layered(services, width, parents int, work, size float64) model.Workflow {
 func BenchmarkParallelShape(b *testing.B) {
 	for _, size := range []float64{0.01, 0.05, 1} {
 		b.Run(fmt.Sprintf("size=%g", size), func(b *testing.B) {
-			g := graphOf(b, layered(93, 31, 17, 1, size), model.Platform{})
+			g := testgraph.On(b, layered(93, 31, 17, 1, size), model.Platform{})
 			measure(b, sim.Config{Graph: g, Settings: sim.Settings{Noise: jitter, DataSets: 200}})
 		})
 	}
@@ -103,7 +109,7 @@ func BenchmarkParallelShape(b *testing.B) {
 
 func BenchmarkSharedServers(b *testing.B) {
 	c := sim.Config{
-		Graph: graphOf(b, layered(400, 40, 1, 0.13, 0.05), model.Platform{}), Placement: make(model.Placement, 80),
+		Graph: testgraph.On(b, layered(400, 40, 1, 0.13, 0.05), model.Platform{}), Placement: make(model.Placement, 80),
 		Settings: sim.Settings{InputPeriod: 1, Noise: jitter, DataSets: 1000},
 		Recovery: faults.Recovery{Backups: faults.Backups{Only: true}, CheckpointInterval: 20, CheckpointCost: 0.01},
 	}
@@ -130,7 +136,7 @@ func planOf(b *testing.B, g *model.Graph) *model.Plan {
 func BenchmarkRecurrence(b *testing.B) {
 	for _, platform := range testgraph.Platforms() {
 		b.Run(platform.String(), func(b *testing.B) {
-			plan := planOf(b, graphOf(b, layered(200, 10, 2, 4, 1), platform))
+			plan := planOf(b, testgraph.On(b, layered(200, 10, 2, 4, 1), platform))
 			measure(b, sim.Config{Plan: plan, Settings: sim.Settings{Policy: sim.SelfTimed, Noise: jitter, DataSets: 20_000}})
 		})
 	}
@@ -150,7 +156,7 @@ func BenchmarkGrowth(b *testing.B) {
 	} {
 		for _, services := range []int{1000, 10_000, 100_000} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, services), func(b *testing.B) {
-				config := sim.Config{Graph: graphOf(b, layered(services, services/10, 2, 4, 1), c.platform), Settings: c.settings}
+				config := sim.Config{Graph: testgraph.On(b, layered(services, services/10, 2, 4, 1), c.platform), Settings: c.settings}
 				if config.Noise = jitter; config.Policy != sim.Greedy {
 					config.Plan = planOf(b, config.Graph)
 				}
@@ -164,9 +170,11 @@ func BenchmarkGrowth(b *testing.B) {
 func BenchmarkForkAndJoin(b *testing.B) {
 	for _, width := range []int{1000, 10_000, 100_000} {
 		b.Run(strconv.Itoa(width), func(b *testing.B) {
-			w := chain(1, 1, 1)
-			w.Services[1].Parallelism = width
-			measure(b, sim.Config{Graph: graphOf(b, w, model.Platform{}), Settings: sim.Settings{Noise: jitter, DataSets: 1_000_000 / width}})
+			w := model.Workflow{
+				Services: []model.Service{{Name: "A", Cost: 1}, {Name: "B", Cost: 1, Parallelism: width}, {Name: "C", Cost: 1}},
+				Edges:    []model.Edge{{From: "A", To: "B"}, {From: "B", To: "C"}},
+			}
+			measure(b, sim.Config{Graph: testgraph.On(b, w, model.Platform{}), Settings: sim.Settings{Noise: jitter, DataSets: 1_000_000 / width}})
 		})
 	}
 }
