@@ -212,7 +212,7 @@ func TestBothEnginesAgreeOnLargeBuffers(t *testing.T) {
 // A large graph takes other paths in both engines: events wait unsorted, and the history has many shelves.
 func TestBothEnginesAgreeOnALargeGraph(t *testing.T) {
 	for _, platform := range testgraph.Platforms() {
-		c := sim.Config{Plan: chainPlan(t, 4100, platform), Settings: sim.Settings{Policy: sim.SelfTimed, Engine: sim.Events, Noise: jitter, DataSets: 30, Buffer: 3}}
+		c := sim.Config{Plan: testgraph.ChainPlan(t, 4100, platform), Settings: sim.Settings{Policy: sim.SelfTimed, Engine: sim.Events, Noise: sim.Noise{Distribution: sim.Uniform, Spread: 0.1}, DataSets: 30, Buffer: 3}}
 		c.Plan.Period *= 20
 		want := run(t, c)
 		c.Engine, want.Engine = sim.Auto, sim.Recurrence

@@ -32,31 +32,9 @@ func measure(b *testing.B, c sim.Config) {
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(operations), "ns/operation")
 }
 
-// chainPlan is the best list for a chain whose transfers take 1 and whose services compute for 4, 5 or 6.
-func chainPlan(b testing.TB, services int, platform model.Platform) *model.Plan {
-	var w model.Workflow
-	for s := range services {
-		w.Services = append(w.Services, model.Service{Name: "C" + strconv.Itoa(s), Cost: float64(4 + s%3)})
-		if s > 0 {
-			w.Edges = append(w.Edges, model.Edge{From: w.Services[s-1].Name, To: w.Services[s].Name})
-		}
-	}
-	g := testgraph.On(b, w, platform)
-	plan, now := &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}, 1.0
-	plan.Period, _ = g.PeriodBound()
-	plan.Slots[g.In(0)[0]].End = now
-	for s := range services {
-		for _, op := range []int{s, g.Out(s)[0]} {
-			plan.Slots[op] = model.Slot{Begin: now, End: now + g.Ops()[op].Time}
-			now = plan.Slots[op].End
-		}
-	}
-	return plan
-}
-
 func BenchmarkChain(b *testing.B) {
 	for _, services := range []int{100, 1000} {
-		inOrder := chainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
+		inOrder := testgraph.ChainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
 		for _, c := range []struct {
 			name       string
 			plan       *model.Plan
@@ -69,8 +47,8 @@ func BenchmarkChain(b *testing.B) {
 			{"recurrence", inOrder, sim.SelfTimed, sim.Auto, 5e7},
 			{"timed-events", inOrder, sim.Timed, sim.Events, 5e6},
 			{"timed-recurrence", inOrder, sim.Timed, sim.Auto, 2e7},
-			{"outorder-recurrence", chainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.OutOrder}), sim.SelfTimed, sim.Auto, 2e7},
-			{"overlap-recurrence", chainPlan(b, services, model.Platform{}), sim.SelfTimed, sim.Auto, 2e7},
+			{"outorder-recurrence", testgraph.ChainPlan(b, services, model.Platform{Ports: model.OnePort, Execution: model.OutOrder}), sim.SelfTimed, sim.Auto, 2e7},
+			{"overlap-recurrence", testgraph.ChainPlan(b, services, model.Platform{}), sim.SelfTimed, sim.Auto, 2e7},
 		} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, services), func(b *testing.B) {
 				settings := sim.Settings{Policy: c.policy, Engine: c.engine, Noise: jitter, DataSets: c.operations / (2*services + 1)}
@@ -180,7 +158,7 @@ func BenchmarkForkAndJoin(b *testing.B) {
 }
 
 func BenchmarkHundredMillionDataSets(b *testing.B) {
-	plan := chainPlan(b, 3, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
+	plan := testgraph.ChainPlan(b, 3, model.Platform{Ports: model.OnePort, Execution: model.InOrder})
 	measure(b, sim.Config{Plan: plan, Settings: sim.Settings{Policy: sim.SelfTimed, Noise: jitter, DataSets: 1e8}})
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)

@@ -72,3 +72,25 @@ func FiveServices() model.Workflow {
 	}
 	return w
 }
+
+// ChainPlan is the best list for a chain whose transfers take 1 and whose services compute for 4, 5 or 6.
+func ChainPlan(t testing.TB, services int, platform model.Platform) *model.Plan {
+	var w model.Workflow
+	for s := range services {
+		w.Services = append(w.Services, model.Service{Name: "C" + strconv.Itoa(s), Cost: float64(4 + s%3)})
+		if s > 0 {
+			w.Edges = append(w.Edges, model.Edge{From: w.Services[s-1].Name, To: w.Services[s].Name})
+		}
+	}
+	g := On(t, w, platform)
+	plan, now := &model.Plan{Graph: g, Slots: make([]model.Slot, len(g.Ops()))}, 1.0
+	plan.Period, _ = g.PeriodBound()
+	plan.Slots[g.In(0)[0]].End = now
+	for s := range services {
+		for _, op := range []int{s, g.Out(s)[0]} {
+			plan.Slots[op] = model.Slot{Begin: now, End: now + g.Ops()[op].Time}
+			now = plan.Slots[op].End
+		}
+	}
+	return plan
+}
