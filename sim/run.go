@@ -40,6 +40,9 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(s.Failures) == 0 && len(r.Stall) == 0 {
+		r.Slowdown.Makespan = new(0.0) // the run is its own failure-free twin
+	}
 	if coarse != "" {
 		r.Warnings = append(r.Warnings, coarse)
 	}
