@@ -3,10 +3,8 @@ package plots
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"html"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +25,8 @@ onload = () => seen.textContent = JSON.stringify([...document.querySelectorAll("
 		width: +frame.width,
 		overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
 		scripts: page.scripts.length,
+		otherFiles: page.querySelectorAll('[src]:not([src^="data:"]), link:not([href^="data:"]), object').length +
+			[...page.querySelectorAll("style")].filter(style => /@import|url\((?!["']?data:)/.test(style.textContent)).length,
 		images: page.images.length,
 		brokenImages: [...page.images].filter(image => image.naturalWidth === 0).length,
 		verdictFirst: [...page.querySelectorAll("table, img, pre")].every(e => top(e) > top(page.getElementById("verdict"))),
@@ -39,9 +39,9 @@ onload = () => seen.textContent = JSON.stringify([...document.querySelectorAll("
 func checkInBrowser(t *testing.T, dir string) string {
 	t.Helper()
 	var views []struct {
-		Width, Overflow, Scripts, Images, BrokenImages int
-		VerdictFirst                                   bool
-		Text                                           string
+		Width, Overflow, Scripts, OtherFiles, Images, BrokenImages int
+		VerdictFirst                                               bool
+		Text                                                       string
 	}
 	dom := loadProbe(t, dir)
 	seen := regexp.MustCompile(`(?s)<pre id="seen">(.*?)</pre>`).FindStringSubmatch(dom)
@@ -49,7 +49,7 @@ func checkInBrowser(t *testing.T, dir string) string {
 		t.Fatalf("the probe did not run: %s", dom)
 	}
 	for _, v := range views {
-		if v.Overflow > 0 || v.Scripts > 0 || v.Images == 0 || v.BrokenImages > 0 || !v.VerdictFirst {
+		if v.Overflow > 0 || v.Scripts > 0 || v.OtherFiles > 0 || v.Images == 0 || v.BrokenImages > 0 || !v.VerdictFirst {
 			v.Text = ""
 			t.Errorf("the report is wrong at this width: %+v", v)
 		}
@@ -60,21 +60,16 @@ func checkInBrowser(t *testing.T, dir string) string {
 func loadProbe(t *testing.T, dir string) string {
 	t.Helper()
 	browser := findChromium(t)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/":
-			_, _ = io.WriteString(w, probePage)
-		case "/report.html":
-			http.ServeFile(w, r, filepath.Join(dir, "report.html"))
-		case "/favicon.ico":
-		default:
-			t.Errorf("the report asks for %s", r.URL)
-		}
-	}))
-	defer server.Close()
+	// Files, not a server: that is how users open the report, and it needs no network, not even a loopback.
+	report, err := os.ReadFile(filepath.Join(dir, "report.html"))
+	alone := t.TempDir()
+	probe := filepath.Join(alone, "probe.html")
+	if err := errors.Join(err, os.WriteFile(filepath.Join(alone, "report.html"), report, 0o666), os.WriteFile(probe, []byte(probePage), 0o666)); err != nil {
+		t.Fatal(err)
+	}
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--allow-file-access-from-files", "--dump-dom",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise
@@ -82,7 +77,7 @@ func loadProbe(t *testing.T, dir string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var dom, log strings.Builder
-	command := exec.CommandContext(ctx, browser, append(args, server.URL)...)
+	command := exec.CommandContext(ctx, browser, append(args, probe)...)
 	command.Stdout, command.Stderr, command.WaitDelay = &dom, &log, 10*time.Second
 	if err := command.Run(); err != nil {
 		t.Fatalf("%s: %v\n%s", browser, err, &log)
