@@ -17,7 +17,7 @@ import (
 const (
 	// agreement is the relative distance within which a simulated figure equals an analytic one.
 	agreement = 1e-6
-	// keepingUp is how far the period of shared servers may lie above the source's.
+	// keepingUp is how far above the source's a period may lie in a run that keeps up with it.
 	keepingUp = 1e-3
 )
 
@@ -36,7 +36,8 @@ func (s *Scenario) CheckAllModels(ctx context.Context) (*CheckResult, error) {
 	executions := []model.Execution{model.Overlap, model.OutOrder, model.InOrder}
 	result := &CheckResult{Version: version.Format, Checks: make([]Check, 2*len(executions)), Warnings: s.planHeader(ctx).Warnings}
 	group, ctx := errgroup.WithContext(ctx)
-	if group.SetLimit(runtime.GOMAXPROCS(0)); s.Planning.TimeLimit > 0 {
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if s.Planning.TimeLimit > 0 {
 		group.SetLimit(1) // each search takes every core
 	}
 	for i := range result.Checks {
@@ -97,10 +98,18 @@ func (s *Scenario) validatePlan(c *Check, plan *PlanFigures) {
 	}
 }
 
+// leastDataSets is the shortest run from which we judge a period.
+const leastDataSets = 100
+
+// affordableDataSets gives the length of a run of about so many operations, from leastDataSets to most.
+func affordableDataSets(g *model.Graph, operations, most int) int {
+	return min(most, max(leastDataSets, operations/len(g.Ops())))
+}
+
 // idealRun keeps of a run only what the analysis speaks of.
 func idealRun(c sim.Config) sim.Config {
-	const mostDataSets, leastDataSets, operations = 10_000, 100, 20_000_000
-	count := min(mostDataSets, max(leastDataSets, operations/len(c.Graph.Ops())))
+	const operations, mostDataSets = 20_000_000, 10_000
+	count := affordableDataSets(c.Graph, operations, mostDataSets)
 	return sim.Config{
 		Graph: c.Graph, Plan: c.Plan, Placement: c.Placement,
 		Settings: sim.Settings{
@@ -111,7 +120,7 @@ func idealRun(c sim.Config) sim.Config {
 
 func (c *Check) compare(measured *sim.Result) {
 	if len(measured.Stall) > 0 {
-		c.Problems = append(c.Problems, prefixed("the run stalled: ", measured.Stall)...)
+		c.Problems = append(c.Problems, stallProblems(measured)...)
 		return
 	}
 	c.SimulatedPeriod, c.SimulatedLatency, c.Agrees = measured.Period, &measured.Latency.Max, true

@@ -55,10 +55,12 @@ func (r *RunResult) simulate(ctx context.Context) (_ *RunResult, err error) {
 		r.warn(warning)
 	}
 	r.warn(collision...)
-	for _, wait := range r.Simulated.Stall {
-		r.Problems = append(r.Problems, "the run stalled: "+wait)
-	}
+	r.Problems = append(r.Problems, stallProblems(r.Simulated)...)
 	return r, nil
+}
+
+func stallProblems(measured *sim.Result) []string {
+	return prefixed("the run stalled: ", measured.Stall)
 }
 
 const smallBuffers = "full buffers may hold the stream back: try a larger simulation.buffer"
@@ -112,13 +114,11 @@ func (s *Scenario) preparePlan(ctx context.Context, r *RunResult) error {
 		if plan, err = s.suitSource(ctx, plan, &r.Header); err != nil {
 			return err
 		}
-	}
-	r.Plan, r.Config.Plan, r.Config.Graph = plan, plan.Plan, plan.Plan.Graph
-	if s.Operations == nil {
 		r.Problems = append(r.Problems, plan.Problems...)
 	} else {
 		r.warn(prefixed("the list is simulated as it stands, but ", plan.Problems)...)
 	}
+	r.Plan, r.Config.Plan, r.Config.Graph = plan, plan.Plan, plan.Plan.Graph
 	r.Analytic = Analytic{
 		PeriodBound: plan.PeriodBound, Period: plan.Period, LatencyBound: &plan.LatencyBound, Latency: &plan.Latency,
 		Bottleneck: bottleneckOf(r.Config.Graph),

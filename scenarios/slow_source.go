@@ -35,12 +35,12 @@ func (r *RunResult) collision() []string {
 // suitSource gives our plan as it is, unless its collisions would hold it behind
 // the source. It is then stretched to a period that divides the source's.
 func (s *Scenario) suitSource(ctx context.Context, plan *PlanFigures, header *Header) (*PlanFigures, error) {
-	const mostDataSets, leastDataSets, operations = 4000, 100, 2_000_000
+	const operations, mostDataSets = 2_000_000, 4000
 	source := s.Simulation.InputPeriod
 	if !collides(plan.Plan, s.Simulation) {
 		return plan, nil
 	}
-	count := min(mostDataSets, max(leastDataSets, operations/len(plan.Operations)))
+	count := affordableDataSets(plan.Plan.Graph, operations, mostDataSets)
 	trial, err := sim.Run(ctx, sim.Config{Plan: plan.Plan, Settings: sim.Settings{InputPeriod: source, DataSets: count}})
 	if err != nil {
 		return nil, err
